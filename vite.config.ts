@@ -1,7 +1,7 @@
 import react from '@vitejs/plugin-react';
 import type { Plugin, UserConfig } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { inlinedBrotli, WORKER_BUILD } from './scripts/worker-build.ts';
+import { EAGER_COMPILE_HINT, inlinedBrotli, WORKER_BUILD } from './scripts/worker-build.ts';
 
 // The page may fetch any address that the user names, and nothing else from outside. CodeMirror injects its styles.
 const CONTENT_SECURITY_POLICY = [
@@ -45,7 +45,13 @@ const app: UserConfig = {
   appType: 'mpa',
   plugins: [react(), contentSecurityPolicy, latinInter],
   worker: WORKER_BUILD,
-  build: { outDir: 'dist/app', target: 'es2023', assetsInlineLimit: 0, license },
+  build: {
+    outDir: 'dist/app',
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    license,
+    rolldownOptions: { output: { postBanner: EAGER_COMPILE_HINT } },
+  },
   preview: { host: '127.0.0.1' },
   test: { include: ['src/**/*.test.ts'], testTimeout: 120_000, maxWorkers: '100%' },
 };

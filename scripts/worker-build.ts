@@ -11,8 +11,8 @@ export const inlinedBrotli = (): Plugin => ({
   },
 });
 
-/** V8 then compiles a script as it loads, and not function by function between a first query's round trips. */
-const EAGER_COMPILE_HINT = '//# allFunctionsCalledOnLoad';
+/** V8 then compiles a script as it loads, and not function by function in the middle of a first query. */
+export const EAGER_COMPILE_HINT = '//# allFunctionsCalledOnLoad';
 
 export const WORKER_BUILD: UserConfig['worker'] = {
   format: 'es',

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { InTurn } from '../parts/in-turn';
 import { Notice } from '../parts/notice';
 import { showView } from '../state/actions';
 import { useShape } from '../state/queries';
@@ -13,7 +14,12 @@ export function DataView(): ReactNode {
   const hasRows = useApp(({ status }) => status.browsableRows > 0);
   // Rows found before a failure would look like an answer.
   if (state === 'failed') return <Notice title="No result" />;
-  if (shape && hasRows) return <DataGrid key={runId} shape={shape} />;
+  if (shape && hasRows)
+    return (
+      <InTurn>
+        <DataGrid key={runId} shape={shape} />
+      </InTurn>
+    );
   if (state === 'running') return <Notice title="Looking for rows…" />;
   const stop = state === 'paused' ? 'paused' : 'was cancelled';
   if (state !== 'done' && shape?.isHeldBack)

@@ -1,11 +1,12 @@
 import { acceptCompletion, autocompletion, closeCompletion } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
-import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
+import { type Diagnostic, diagnosticCount, setDiagnostics } from '@codemirror/lint';
 import { Prec } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
 import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import type { Failure } from '../../engine/base/failure';
 import type { TableSchema } from '../../engine/query/bind/names';
+import { InTurn } from '../parts/in-turn';
 import { completeSql, sqlColouring } from './sql-language';
 
 const theme = EditorView.theme({
@@ -43,10 +44,10 @@ interface Props {
   onRun: (text: string) => void;
 }
 
-export function SqlEditor({ runId, text, schema, failure, onChange, onRun }: Props): ReactElement {
+function Editor({ runId, text, schema, failure, onChange, onRun }: Props): ReactElement {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
-  const latest = useEffectEvent(() => ({ schema, onChange, onRun }));
+  const latest = useEffectEvent(() => ({ text, schema, onChange, onRun }));
 
   useLayoutEffect(() => {
     const run = (view: EditorView): boolean => {
@@ -56,6 +57,7 @@ export function SqlEditor({ runId, text, schema, failure, onChange, onRun }: Pro
     };
     const view = new EditorView({
       parent: parent.current ?? undefined,
+      doc: latest().text,
       extensions: [
         Prec.highest(
           keymap.of([
@@ -85,7 +87,7 @@ export function SqlEditor({ runId, text, schema, failure, onChange, onRun }: Pro
 
   useEffect(() => {
     const view = editor.current;
-    if (!view) return;
+    if (!view || (!failure?.span && diagnosticCount(view.state) === 0)) return;
     const within = (offset: number): number => Math.min(offset, view.state.doc.length);
     const marks: Diagnostic[] = failure?.span
       ? [{ from: within(failure.span.start), to: within(failure.span.end), severity: 'error', message: failure.cause }]
@@ -94,4 +96,12 @@ export function SqlEditor({ runId, text, schema, failure, onChange, onRun }: Pro
   }, [failure]);
 
   return <div ref={parent} />;
+}
+
+export function SqlEditor(props: Props): ReactElement {
+  return (
+    <InTurn fallback={<pre>{props.text}</pre>}>
+      <Editor {...props} />
+    </InTurn>
+  );
 }

@@ -2,6 +2,7 @@ import './inspector.css';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { FileTableInfo, TableInfo } from '../../engine/tables/table';
 import { ErrorBoundary } from '../parts/error-boundary';
+import { InTurn } from '../parts/in-turn';
 import { Loaded } from '../parts/loaded';
 import { useFile, useLayout, usePruning } from '../state/queries';
 import type { Selection } from '../state/selection';
@@ -97,7 +98,9 @@ export function Inspector({ table }: { table: TableInfo }): ReactElement {
   return (
     <aside className="inspector" aria-label="Inspector">
       <ErrorBoundary resetKey={selection}>
-        <Panel table={table} selection={selection} />
+        <InTurn>
+          <Panel table={table} selection={selection} />
+        </InTurn>
       </ErrorBoundary>
     </aside>
   );

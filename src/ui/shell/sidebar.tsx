@@ -2,6 +2,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { TableInfo } from '../../engine/tables/table';
 import { OpenedSources } from '../browse/opened-sources';
 import { formatBytes, formatCount, shortTypeName } from '../parts/format';
+import { InTurn } from '../parts/in-turn';
 import { Meter } from '../parts/meter';
 import { SearchBox } from '../parts/search-box';
 import { VirtualGrid } from '../parts/virtual-grid';
@@ -60,7 +61,11 @@ export function Sidebar({ table }: { table: TableInfo | undefined }): ReactEleme
     <nav className="sidebar" aria-label="Sources and columns">
       <h3>Sources</h3>
       <OpenedSources />
-      {table && <ColumnList key={current} table={table} />}
+      {table && (
+        <InTurn>
+          <ColumnList key={current} table={table} />
+        </InTurn>
+      )}
     </nav>
   );
 }

@@ -2,6 +2,7 @@ import { lazy, type ReactElement, Suspense } from 'react';
 import type { TableInfo } from '../../engine/tables/table';
 import type { RunState, RunStatus } from '../../worker/protocol';
 import { formatBytes, formatMs, plural } from '../parts/format';
+import { InTurn } from '../parts/in-turn';
 import { nextByteCap, raiseByteCap } from '../state/actions';
 import { isRemote } from '../state/sources';
 import { useApp } from '../state/store';
@@ -59,7 +60,9 @@ export function StatusLine({ table, state }: { table: TableInfo | undefined; sta
         </>
       )}
       <Suspense>
-        <Controls />
+        <InTurn>
+          <Controls />
+        </InTurn>
       </Suspense>
       {(state === 'running' || state === 'paused') && (
         <div className="progress" style={{ width: `${Math.max(2, 100 * progress)}%` }} />

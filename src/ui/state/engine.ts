@@ -11,7 +11,7 @@ export function warmUpOnIntent(): void {
     // A query will report workers that cannot start.
     pool.coordinator.warmUp().catch(() => undefined);
   };
-  for (const type of ['pointerdown', 'keydown', 'dragenter'])
+  for (const type of ['pointerdown', 'keydown', 'input', 'dragenter'])
     addEventListener(type, warmUp, { signal: listening.signal });
 }
 
