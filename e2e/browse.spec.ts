@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { range } from '../src/testing/fixtures';
-import { KEYS, mockBuckets, type Objects } from '../src/testing/mock-store';
+import { KEYS, mockBuckets, type Objects } from '../src/testing/servers/mock-store';
 import { allRowsOf, filesNamed, merged, tableUnder, under } from '../src/testing/objects';
 import { filesOf, WAREHOUSE } from '../src/testing/paimon';
 import { expectIds, fill, openTyped, test } from './connecting';

@@ -1,11 +1,11 @@
 import { expect, type Page } from '@playwright/test';
 import { fromUtf8 } from '../src/engine/base/bytes';
 import { range } from '../src/testing/fixtures';
-import { CLIENT, type IcebergEntry, mockIceberg, mockPaimon, vendedKeys } from '../src/testing/mock-catalog';
-import { KEYS, mockBuckets, TOKEN } from '../src/testing/mock-store';
+import { CLIENT, type IcebergEntry, mockIceberg, mockPaimon, vendedKeys } from '../src/testing/servers/mock-catalog';
+import { KEYS, mockBuckets, TOKEN } from '../src/testing/servers/mock-store';
 import { tableUnder } from '../src/testing/objects';
 import { casesOf } from '../src/testing/paimon';
-import { tinyFiles, tinyMetadata } from '../src/testing/tiny-iceberg';
+import { tinyFiles, tinyMetadata } from '../src/testing/writers/tiny-iceberg';
 import { allTraces, checkStep, connect, expectIds, expectSteps, fill, keyFields, test } from './connecting';
 
 const HOME = 's3://lake';

@@ -1,7 +1,7 @@
 // Steps that the tests of stores share.
 import { readFileSync } from 'node:fs';
 import { expect, type Locator, type Page } from '@playwright/test';
-import type { Mock } from '../src/testing/mock-store';
+import type { Mock } from '../src/testing/servers/mock-store';
 import { type AppPage, test as base } from './fixtures';
 
 export const SUM = 'SELECT count(*) AS n, sum(id) AS total FROM t';

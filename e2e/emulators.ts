@@ -10,7 +10,7 @@ import { expect } from '@playwright/test';
 import { AwsClient } from 'aws4fetch';
 import { findProgram } from '../scripts/programs';
 import { mapLimited } from '../src/engine/base/async';
-import { KEYS, type Objects } from '../src/testing/mock-store';
+import { KEYS, type Objects } from '../src/testing/servers/mock-store';
 
 export const MINIO = findProgram('LAKEGLASS_MINIO', ['minio']);
 export const FIREFOX = findProgram('LAKEGLASS_FIREFOX', ['firefox-esr', 'firefox']);

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { range } from '../src/testing/fixtures';
-import { KEYS } from '../src/testing/mock-store';
+import { KEYS } from '../src/testing/servers/mock-store';
 import { allRowsOf, filesNamed, merged, ODD_NAMES, parquetOf, tableUnder } from '../src/testing/objects';
 import { allTraces, checkStep, connect, expectIds, expectSteps, fill, keyFields, test } from './connecting';
 import { MINIO, startMinio } from './emulators';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { int32s, intPage, leaf, oneColumn } from '../src/testing/parquet-builder';
+import { int32s, intPage, leaf, oneColumn } from '../src/testing/writers/parquet-builder';
 import { savedText } from './connecting';
 import { READINGS, test } from './fixtures';
 

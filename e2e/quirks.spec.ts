@@ -13,7 +13,7 @@ import {
   objectAnswer,
   s3Error,
   TOKEN,
-} from '../src/testing/mock-store';
+} from '../src/testing/servers/mock-store';
 import { allRowsOf, filesNamed, merged, ODD_NAMES, parquetOf, tableUnder } from '../src/testing/objects';
 import { checkStep, connect, expectIds, expectSteps, fill, hostAppAt, keyFields, openTyped, test } from './connecting';
 import { freePort } from './emulators';

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { range } from '../src/testing/fixtures';
-import { KEYS, mockBuckets, mockServer, objectAnswer, s3Error, TOKEN } from '../src/testing/mock-store';
+import { KEYS, mockBuckets, mockServer, objectAnswer, s3Error, TOKEN } from '../src/testing/servers/mock-store';
 import { parquetOf } from '../src/testing/objects';
 import { allTraces, connect, expectIds, expectSteps, fill, keyFields, openTyped, savedText, test } from './connecting';
 import type { AppPage } from './fixtures';

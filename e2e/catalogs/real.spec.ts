@@ -2,9 +2,9 @@
 import { expect } from '@playwright/test';
 import type { Connection, OpenOptions } from '../../src/library/api';
 import { range } from '../../src/testing/fixtures';
-import { CLIENT } from '../../src/testing/mock-catalog';
-import { type Mock, mockBuckets, TOKEN } from '../../src/testing/mock-store';
-import { snapshotId, tinyFiles, tinyMetadata } from '../../src/testing/tiny-iceberg';
+import { CLIENT } from '../../src/testing/servers/mock-catalog';
+import { type Mock, mockBuckets, TOKEN } from '../../src/testing/servers/mock-store';
+import { snapshotId, tinyFiles, tinyMetadata } from '../../src/testing/writers/tiny-iceberg';
 import { expectSteps, test } from '../connecting';
 import { CATALOG_JARS, startIceberg, startPaimon } from './servers';
 

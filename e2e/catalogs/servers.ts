@@ -1,7 +1,7 @@
 // The catalog servers that Iceberg and Paimon test their own clients against, each started on loopback.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TOKEN } from '../../src/testing/mock-store';
+import { TOKEN } from '../../src/testing/servers/mock-store';
 import { freePort, start, succeeding } from '../emulators';
 
 const JARS = join(import.meta.dirname, 'target/jars');

@@ -1,4 +1,4 @@
-import { avroFixtures } from '../../src/testing/avro';
+import { avroFixtures } from '../../src/testing/writers/avro';
 import { fixture } from '../../src/testing/fixtures';
 import type { Target } from './input';
 import { mutateAvroSchema, mutateAvroValues } from './mutate-avro';

@@ -1,4 +1,4 @@
-import { SYSTEM_TABLES } from '../../src/engine/tables/iceberg/system-tables';
+import { SYSTEM_TABLES } from '../../src/engine/tables/iceberg/explain/system-tables';
 import { casesOf, filesOf, tablesWithCases } from '../../src/testing/iceberg';
 import type { Target } from './input';
 import { mutateAvroSchema, mutateAvroValues } from './mutate-avro';

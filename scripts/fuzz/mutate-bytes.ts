@@ -1,6 +1,6 @@
 // Mutations that know no format.
 import { bytesOf, concatBytes } from '../../src/engine/base/bytes';
-import { thrift, varint } from '../../src/testing/thrift';
+import { thrift, varint } from '../../src/testing/writers/thrift';
 import type { Random } from './random';
 
 const EDGES = [0, 1, 3, 5, 7, 8, 15, 16, 24, 27, 28, 30, 31, 32, 40, 52, 53, 63].map((bits) => 1n << BigInt(bits));

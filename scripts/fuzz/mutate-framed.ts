@@ -1,6 +1,6 @@
 // Checksummed frames. The checksum is made right again, so that the damage is believed.
 import { viewOf } from '../../src/engine/base/bytes';
-import { crc32 } from '../../src/engine/base/crc32';
+import { crc32 } from '../../src/engine/base/hashes/crc32';
 import { readDeltas } from '../../src/engine/base/cursor';
 import { mutateBytes, mutateInPlace, replaced } from './mutate-bytes';
 import type { Random } from './random';

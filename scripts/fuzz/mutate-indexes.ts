@@ -1,10 +1,10 @@
 // Paimon's indexes and row sidecars, damaged behind their checksums and their compression.
 import { concatBytes, viewOf } from '../../src/engine/base/bytes';
 import { unpack } from '../../src/engine/base/codecs/unsized';
-import { crc32 } from '../../src/engine/base/crc32';
+import { crc32 } from '../../src/engine/base/hashes/crc32';
 import { readDeltas } from '../../src/engine/base/cursor';
 import { JavaCursor } from '../../src/engine/base/java-cursor';
-import { varint } from '../../src/testing/thrift';
+import { varint } from '../../src/testing/writers/thrift';
 import type { AvroFile } from './mutate-avro';
 import { mutateBytes, mutateInPlace, replaced, zigzag } from './mutate-bytes';
 import type { Random } from './random';

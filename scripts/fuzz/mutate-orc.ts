@@ -1,6 +1,6 @@
 // Mutations of one part of an ORC file. The lengths and offsets around it are set right, so that the reader reaches it.
-import { type OrcParts, putTogether, takeApart } from '../../src/testing/orc';
-import { Proto } from '../../src/testing/protobuf';
+import { type OrcParts, putTogether, takeApart } from '../../src/testing/writers/orc';
+import { Proto } from '../../src/testing/writers/protobuf';
 import { mutateBytes, mutateInteger } from './mutate-bytes';
 import type { Random } from './random';
 

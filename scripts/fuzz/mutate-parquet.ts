@@ -1,8 +1,8 @@
 // Damages one part of a Parquet file, and mends the sizes, offsets and checksums that would give the damage away.
 import { concatBytes, toUtf8, viewOf } from '../../src/engine/base/bytes';
 import { type Codec, loadCodec } from '../../src/engine/base/codecs';
-import { int32s } from '../../src/testing/parquet-builder';
-import { thrift, type ThriftStruct } from '../../src/testing/thrift';
+import { int32s } from '../../src/testing/writers/parquet-builder';
+import { thrift, type ThriftStruct } from '../../src/testing/writers/thrift';
 import { mutateBytes, mutateInPlace, mutateInteger } from './mutate-bytes';
 import { mutateThrift, readThrift } from './mutate-thrift';
 import type { Random } from './random';

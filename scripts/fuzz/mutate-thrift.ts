@@ -1,6 +1,6 @@
 // Thrift as a tree, so that a mutation leaves it well formed and reaches the code that believes it.
 import { Cursor } from '../../src/engine/base/cursor';
-import type { ThriftStruct, ThriftValue } from '../../src/testing/thrift';
+import type { ThriftStruct, ThriftValue } from '../../src/testing/writers/thrift';
 import { mutateBytes, mutateInteger } from './mutate-bytes';
 import type { Random } from './random';
 

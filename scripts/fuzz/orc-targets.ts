@@ -1,5 +1,5 @@
 import { fixture } from '../../src/testing/fixtures';
-import { orcFixtures } from '../../src/testing/orc';
+import { orcFixtures } from '../../src/testing/writers/orc';
 import type { Target } from './input';
 import { mutateBytes } from './mutate-bytes';
 import { mutateOrc, ORC_PARTS } from './mutate-orc';

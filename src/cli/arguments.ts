@@ -8,7 +8,7 @@ import type { ProfileFormat } from '../engine/scan/reports/profile-json';
 import { type Matching, MATCHINGS } from '../engine/tables/file-set/matching';
 import type { TableVersion } from '../engine/tables/versions';
 import type { AccessFlags } from './access';
-import { LOAD_OPTIONS, type LoadFlags, loadFlagsOf } from './load-flags';
+import { LOAD_OPTIONS, type LoadFlags, loadFlagsOf } from './load/load-flags';
 import { type FormatName, FORMATS } from './output';
 import { TEXT_OPTIONS, textOptionsOf } from './text-flags';
 

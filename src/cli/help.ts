@@ -1,6 +1,6 @@
 import { OPTIMISATIONS } from '../engine/base/optimisations';
 import { DEFAULT_MEMORY_LIMIT } from '../engine/scan/memory-limit';
-import { LOAD_HELP } from './load-flags';
+import { LOAD_HELP } from './load/load-flags';
 import { TEXT_HELP } from './text-flags';
 
 export const HELP = `Usage: lakeglass [SOURCE] [options]           serve the app, and open it on SOURCE

@@ -7,9 +7,9 @@ import { version } from '../../package.json';
 import { OPTIMISATIONS } from '../engine/base/optimisations';
 import { expectedRows, fixture, fixturePath, padded } from '../testing/fixtures';
 import { casesOf, fileSet, tablePath } from '../testing/paimon';
-import { int32s, intPage, leaf, oneColumn } from '../testing/parquet-builder';
+import { int32s, intPage, leaf, oneColumn } from '../testing/writers/parquet-builder';
 import { canonical } from '../testing/rows';
-import { serve } from '../testing/server';
+import { serve } from '../testing/servers/server';
 import { main } from './main';
 
 const events = fixturePath('events.parquet');

@@ -47,11 +47,11 @@ export async function main(
       await runScan(command, output, errors, environment);
     } else if (command.kind === 'inspect') {
       sql = command.sql ?? '';
-      const { runInspect } = await import('./inspect-command');
+      const { runInspect } = await import('./inspect/inspect-command');
       await runInspect(command, output, errors, environment);
     } else if (command.kind === 'load') {
       sql = 'columns' in command.target ? command.target.columns : '';
-      const { runLoad } = await import('./load-command');
+      const { runLoad } = await import('./load/load-command');
       return await runLoad(command, output, errors, environment);
     } else if (command.kind === 'serve') {
       await runServe(command, builtApp(), output, environment);

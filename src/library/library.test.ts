@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { type RecordBatch, Table } from 'apache-arrow';
 import { expect, onTestFinished, test } from 'vitest';
 import { expectedRows, fixturePath, range } from '../testing/fixtures';
-import { CLIENT, mockIceberg } from '../testing/mock-catalog';
-import { KEYS, mockBuckets } from '../testing/mock-store';
+import { CLIENT, mockIceberg } from '../testing/servers/mock-catalog';
+import { KEYS, mockBuckets } from '../testing/servers/mock-store';
 import { filesNamed, parquetOf } from '../testing/objects';
 import { casesOf, tablePath } from '../testing/paimon';
-import { tinyFiles, tinyMetadata } from '../testing/tiny-iceberg';
+import { tinyFiles, tinyMetadata } from '../testing/writers/tiny-iceberg';
 import { LakeError, open, type Scan, type TextOptions, withTextOptions } from './node';
 
 async function collect(scan: Scan): Promise<Table> {

@@ -6,7 +6,7 @@ import type { FindingKind } from '../engine/advice/findings';
 import { LIMITS, type Limits } from '../engine/advice/limits';
 import { bytesFetched } from '../engine/advice/seen-file';
 import { sumOf } from '../engine/base/collections';
-import { TableDesk } from '../worker/table-desk';
+import { TableDesk } from '../worker/desks/table-desk';
 import { drain, type Options, prepare, type Source } from './engine';
 
 type WriteOptions = Omit<Parameters<typeof parquetWriteBuffer>[0], 'columnData'>;

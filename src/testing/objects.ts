@@ -1,6 +1,6 @@
 // What the tests put into stores.
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import type { Objects } from './mock-store';
+import type { Objects } from './servers/mock-store';
 import { casesOf, filesOf } from './paimon';
 
 export const ODD_NAMES = ['a b', 'a+b', '100%', '%41', '数据', "it's (1)", 'x&y=z', 'what?', 'no#1', 'a*b', '{a,b}'];

@@ -4,7 +4,7 @@ import './theme.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { ErrorBoundary } from './parts/error-boundary';
+import { ErrorBoundary } from './parts/states/error-boundary';
 import { App } from './shell/app';
 import { followAddress } from './state/actions';
 import { queryClient, warmUpOnIntent } from './state/engine';

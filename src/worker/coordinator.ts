@@ -32,16 +32,16 @@ import { type CellTrace, traceCell } from '../engine/scan/reports/trace-cell';
 import { type Verification, Verifier } from '../engine/scan/verify/verify';
 import type { SummaryProgress } from '../engine/summaries';
 import type { ColumnSummary } from '../engine/summaries/summary';
-import { browse, classify, type FolderKind } from '../engine/tables/browse';
-import type { Bucket } from '../engine/tables/buckets';
+import { browse, classify, type FolderKind } from '../engine/tables/opening/browse';
+import type { Bucket } from '../engine/tables/outline/buckets';
 import type { DataFile, LakeProjection, RangeMap } from '../engine/tables/lake';
 import type { History, Recorded } from '../engine/tables/versions';
 import { type DeleteSource, sourceOf } from '../engine/tables/stitch/plan';
 import type { FileTableInfo, TableInfo } from '../engine/tables/table';
-import { chunkDetail } from './chunk-detail';
-import type { ExportDesk } from './export-desk';
-import type { LoadDesk, LoadProgress, LoadResult, OpenTarget, TargetChoice } from './load-desk';
-import { LiveRun, type StatusListener } from './live-run';
+import { chunkDetail } from './runs/chunk-detail';
+import type { ExportDesk } from './desks/export-desk';
+import type { LoadDesk, LoadProgress, LoadResult, OpenTarget, TargetChoice } from './desks/load-desk';
+import { LiveRun, type StatusListener } from './runs/live-run';
 import type {
   ChunkDetail,
   ExportProgress,
@@ -59,11 +59,11 @@ import type {
   SurveyRequest,
   WindowRequest,
 } from './protocol';
-import { ResultStream } from './result-stream';
-import { type RunHistory, RunLog } from './run-log';
-import type { SavedDesk } from './saved-desk';
-import type { SummaryDesk, SummaryRequest } from './summary-desk';
-import { TableDesk } from './table-desk';
+import { ResultStream } from './runs/result-stream';
+import { type RunHistory, RunLog } from './runs/run-log';
+import type { SavedDesk } from './desks/saved-desk';
+import type { SummaryDesk, SummaryRequest } from './desks/summary-desk';
+import { TableDesk } from './desks/table-desk';
 import { moving } from './transport';
 
 /** A remote scan pauses here until the user lets it go on. */
@@ -182,7 +182,7 @@ export class Coordinator {
   async saveScan(id: number): Promise<SavedFileOfScan> {
     void this.cancelSaving();
     const reading = (this.saving = new Run(this.runtime));
-    const { ScanSaver } = await import('./scan-saver');
+    const { ScanSaver } = await import('./desks/scan-saver');
     if (this.saving !== reading) throw gone();
     const live = this.run(id);
     return new ScanSaver(live, this.deskOf(live), reading).save();
@@ -201,14 +201,14 @@ export class Coordinator {
     void this.open?.close();
     this.open = undefined;
     const saved: { id: number; desk?: SavedDesk } = (this.saved = { id });
-    const { SavedDesk } = await import('./saved-desk');
+    const { SavedDesk } = await import('./desks/saved-desk');
     saved.desk = await SavedDesk.open(this.nextId++, file, name);
     return saved.desk.summary();
   }
 
   async advice(id: number): Promise<Advice> {
     const live = this.run(id);
-    return (await import('./advice-desk')).advise(live, this.deskOf(live));
+    return (await import('./desks/advice-desk')).advise(live, this.deskOf(live));
   }
 
   runs(): RunHistory {
@@ -403,7 +403,7 @@ export class Coordinator {
     wanted: SummaryRequest,
     listener: (progress: SummaryProgress) => unknown,
   ): Promise<ColumnSummary[]> {
-    this.summaries ??= import('./summary-desk').then(({ SummaryDesk }) => new SummaryDesk(this.runtime));
+    this.summaries ??= import('./desks/summary-desk').then(({ SummaryDesk }) => new SummaryDesk(this.runtime));
     return (await this.summaries).summarise(this.desk(tableId).table, this.request(), wanted, listener);
   }
 
@@ -471,11 +471,11 @@ export class Coordinator {
   }
 
   private exportDesk(): Promise<ExportDesk> {
-    return (this.exports ??= import('./export-desk').then(({ ExportDesk }) => new ExportDesk(this.runtime)));
+    return (this.exports ??= import('./desks/export-desk').then(({ ExportDesk }) => new ExportDesk(this.runtime)));
   }
 
   private loadDesk(): Promise<LoadDesk> {
-    return (this.loads ??= import('./load-desk').then(({ LoadDesk }) => new LoadDesk(this.runtime)));
+    return (this.loads ??= import('./desks/load-desk').then(({ LoadDesk }) => new LoadDesk(this.runtime)));
   }
 
   private stream(id: number): ResultStream {

@@ -8,9 +8,9 @@ import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { SourceLocation } from '../../engine/io/store';
 import { failureOf, query, values } from '../../testing/engine';
 import { range } from '../../testing/fixtures';
-import { KEYS, mockBuckets } from '../../testing/mock-store';
+import { KEYS, mockBuckets } from '../../testing/servers/mock-store';
 import { allRowsOf, filesNamed, merged, ODD_NAMES, tableUnder, under } from '../../testing/objects';
-import { serveTables } from '../../testing/server';
+import { serveTables } from '../../testing/servers/server';
 import { parseCommand, type ServeCommand } from '../arguments';
 import { runServe } from './serve-command';
 

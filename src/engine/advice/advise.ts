@@ -3,7 +3,7 @@ import { sumOf } from '../base/collections';
 import { formatCount, plural } from '../base/quantities';
 import type { IoContext } from '../io/object-reader';
 import type { Scan } from '../scan/scan';
-import { measureHealth } from '../tables/health';
+import { measureHealth } from '../tables/outline/health';
 import type { LakeProjection, RangeMap } from '../tables/lake';
 import { isLake, type Table } from '../tables/table';
 import type { Advice, Finding } from './findings';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { type Advised, advised, expectNear, pageBytes, pageBytesByTask, parquetOf } from '../../testing/advice';
 import { layoutOf, newRuntime } from '../../testing/engine';
 import { fixture, fixturePath, padded, range } from '../../testing/fixtures';
-import { serve } from '../../testing/server';
+import { serve } from '../../testing/servers/server';
 import { SAMPLES } from '../../testing/warehouse';
 import { SEGMENT_KINDS } from '../formats/description';
 import type { Finding, FindingKind } from './findings';

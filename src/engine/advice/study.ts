@@ -6,7 +6,7 @@ import type { UnitEvidence, UnitFate } from '../profile/evidence';
 import { skippedRows } from '../profile/funnel';
 import type { Slot } from '../query/plan';
 import type { Scan } from '../scan/scan';
-import type { Health } from '../tables/health';
+import type { Health } from '../tables/outline/health';
 import type { DataFile, RangeMap, RangeName } from '../tables/lake';
 import type { TableInfo } from '../tables/table';
 import type { Finding, Remedy } from './findings';

@@ -4,7 +4,7 @@ import { prepare } from '../../testing/engine';
 import { range } from '../../testing/fixtures';
 import * as iceberg from '../../testing/iceberg';
 import { asDropped, dropped, filesOf } from '../../testing/paimon';
-import { TableDesk } from '../../worker/table-desk';
+import { TableDesk } from '../../worker/desks/table-desk';
 import { sumOf } from '../base/collections';
 import type { SourceLocation } from '../io/store';
 import { adviseOn } from './advise';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { prepare } from '../../testing/engine';
 import { fixture, fixturePath } from '../../testing/fixtures';
-import { serve } from '../../testing/server';
+import { serve } from '../../testing/servers/server';
 import { bytesOf } from '../../testing/text';
 import { warehouseAt } from '../../testing/warehouse';
 import { mostBytes } from '../scan/cost';

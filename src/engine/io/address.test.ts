@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { failureOf, query } from '../../testing/engine';
-import { KEYS } from '../../testing/mock-store';
+import { KEYS } from '../../testing/servers/mock-store';
 import { publicName, rootOf, shareable } from './address';
 import type { Connection } from './stores/connection';
 

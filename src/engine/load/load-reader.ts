@@ -4,7 +4,7 @@ import { badQuery, fail } from '../base/failure';
 import { withTextOptions } from '../base/text-options';
 import type { SourceLocation } from '../io/store';
 import type { Run } from '../scan/run';
-import { checkVersion, openSource } from '../tables/open';
+import { checkVersion, openSource } from '../tables/opening/open';
 import type { Table, TableInfo } from '../tables/table';
 import type { TableVersion } from '../tables/versions';
 import { type Input, textOf } from './inputs';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { failureOf, prepare, query, values } from '../../testing/engine';
 import { answers, fixture } from '../../testing/fixtures';
-import { buildParquet, intPage, leaf } from '../../testing/parquet-builder';
+import { buildParquet, intPage, leaf } from '../../testing/writers/parquet-builder';
 import { describeFailure, toFailure } from '../base/failure';
 import { bindQuery } from './bind/bind';
 import { parseSql } from './sql/parse';

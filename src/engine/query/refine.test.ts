@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { linesOf, prepare, query, values } from '../../testing/engine';
 import { fixture } from '../../testing/fixtures';
-import { byteArrays, CONVERTED, leaf, oneColumn, TYPE } from '../../testing/parquet-builder';
+import { byteArrays, CONVERTED, leaf, oneColumn, TYPE } from '../../testing/writers/parquet-builder';
 import { scalarAt } from '../data/scalar';
 import { BrowsedResult } from '../scan/browse';
 import { type Refinement, refineSql } from './refine';

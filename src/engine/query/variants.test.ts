@@ -16,7 +16,7 @@ import {
   primitive,
   short,
   variantFile,
-} from '../../testing/variants';
+} from '../../testing/writers/variants';
 import { toArrow } from '../data/arrow';
 import { scalarAt } from '../data/scalar';
 import type { Batch } from '../data/vector';

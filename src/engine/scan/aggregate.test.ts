@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { query, values } from '../../testing/engine';
 import { range } from '../../testing/fixtures';
-import { ENCODING, int32s, intPage, leaf, oneColumn, run } from '../../testing/parquet-builder';
+import { ENCODING, int32s, intPage, leaf, oneColumn, run } from '../../testing/writers/parquet-builder';
 
 test('a sum stays exact past 2^53', async () => {
   const [value, count] = [2 ** 31 - 1, 6_000_001];

@@ -11,7 +11,7 @@ import {
   oneColumn,
   run,
   TYPE,
-} from '../../testing/parquet-builder';
+} from '../../testing/writers/parquet-builder';
 import { Scratch } from '../base/scratch';
 import { batchBytes } from '../data/vector';
 import { BrowsedResult } from './browse';

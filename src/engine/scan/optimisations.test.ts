@@ -3,7 +3,7 @@
 import { describe, expect, test } from 'vitest';
 import { observe } from '../../testing/engine';
 import { fixture, padded, range } from '../../testing/fixtures';
-import { leaf, oneColumn } from '../../testing/parquet-builder';
+import { leaf, oneColumn } from '../../testing/writers/parquet-builder';
 import { bytesOf } from '../base/bytes';
 import { REASON_CODES } from '../profile/evidence';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { drain, failureOf, locationOf, newRun, prepare, values } from '../../testing/engine';
 import { fixture, padded, range } from '../../testing/fixtures';
-import { buildParquet, ENCODING, intPage, leaf, run as rleRun } from '../../testing/parquet-builder';
-import { serve } from '../../testing/server';
+import { buildParquet, ENCODING, intPage, leaf, run as rleRun } from '../../testing/writers/parquet-builder';
+import { serve } from '../../testing/servers/server';
 import { BrowsedResult } from './browse';
 
 const events = padded(fixture('events.parquet'));

@@ -12,7 +12,7 @@ import { parseSql } from '../query/sql/parse';
 import type { ScanRequest } from '../query/sql/request';
 import type { FileSetOptions } from '../tables/file-set/table';
 import type { TableVersion } from '../tables/versions';
-import { checkVersion, type OpenOptions, openSource } from '../tables/open';
+import { checkVersion, type OpenOptions, openSource } from '../tables/opening/open';
 import type { Table } from '../tables/table';
 import type { ScanBatch, ScannerHost } from './job';
 import { DEFAULT_MEMORY_LIMIT } from './memory-limit';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { failureOf, observe, query, values } from '../../testing/engine';
 import { fixture, padded, range } from '../../testing/fixtures';
 import { asDropped } from '../../testing/paimon';
-import { int32s, intPage, leaf, oneColumn } from '../../testing/parquet-builder';
+import { int32s, intPage, leaf, oneColumn } from '../../testing/writers/parquet-builder';
 import { toUtf8 } from '../base/bytes';
 import { decodeKeys, parseKeys } from '../query/keys';
 

@@ -19,7 +19,7 @@ import { bindQuery } from '../query/bind/bind';
 import { ALWAYS, conjunctsOf, type Expr, type Query, type Slot, slotsOf } from '../query/plan';
 import { type ColumnStatistics, residualOf } from '../query/pruner';
 import type { Identifier } from '../query/sql/request';
-import { judgeUnit, type UnitJudgement, verdictFrom, type Witness, witnessOf } from '../tables/prune-units';
+import { judgeUnit, type UnitJudgement, verdictFrom, type Witness, witnessOf } from '../tables/pruning/prune-units';
 import { deletedBy } from '../tables/registry';
 import { isLake, type Projection, type Relation, type Table } from '../tables/table';
 import { type Conditions, conditionsOf } from './condition-cache';

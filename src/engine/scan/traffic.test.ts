@@ -4,9 +4,9 @@ import { parquetMetadata, readOffsetIndex } from 'hyparquet';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { linesOf, newRuntime, observe, prepare, query } from '../../testing/engine';
-import { allEvents, type Event, eventLog, GROUP_EVENTS } from '../../testing/event-log';
+import { allEvents, type Event, eventLog, GROUP_EVENTS } from '../../testing/writers/event-log';
 import { range } from '../../testing/fixtures';
-import { serve } from '../../testing/server';
+import { serve } from '../../testing/servers/server';
 import { sumOf } from '../base/collections';
 import { streamResult } from './stream';
 

@@ -7,7 +7,7 @@ import type { TextSummary } from '../formats/description';
 import type { FolderInfo } from '../io/service';
 import type { ManifestEvidence, Reason } from '../profile/evidence';
 import type { Slot, Term } from '../query/plan';
-import type { Keyed } from './buckets';
+import type { Keyed } from './outline/buckets';
 import type { Deletes, IndexSource, Part, PositionDeletes, StitchedColumn } from './stitch/plan';
 import type { OpenTable, Relation, TableBasics } from './table';
 import type { SnapshotName, TableVersion, Versions } from './versions';

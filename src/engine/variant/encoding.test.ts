@@ -18,7 +18,7 @@ import {
   primitive,
   short,
   variantFile,
-} from '../../testing/variants';
+} from '../../testing/writers/variants';
 import { toFailure } from '../base/failure';
 import { MAX_NESTING } from './encoding';
 import { parsePath, pathText } from './path';

@@ -1,7 +1,7 @@
 import { type ReactElement, useId } from 'react';
 import type { Finding } from '../../engine/advice/findings';
 import { savingPhrases } from '../../engine/advice/saving-text';
-import { Meter } from '../parts/meter';
+import { Meter } from '../parts/pictures/meter';
 import { EvidenceLink } from './evidence-link';
 import { RemedyPicker } from './remedy-picker';
 

@@ -1,6 +1,6 @@
 import { queryOptions, useQuery, type UseQueryOptions } from '@tanstack/react-query';
 import { isCatalogKind, namesTable } from '../../engine/io/address';
-import type { FolderKind } from '../../engine/tables/browse';
+import type { FolderKind } from '../../engine/tables/opening/browse';
 import { reachable } from '../state/credentials';
 import { pool, queryClient } from '../state/engine';
 import { storePlace } from '../state/sources';

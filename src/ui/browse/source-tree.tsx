@@ -3,7 +3,7 @@ import './browse.css';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { describeFailure } from '../../engine/base/failure';
 import { formatBytes } from '../parts/format';
-import { type GridColumn, VirtualGrid } from '../parts/virtual-grid';
+import { type GridColumn, VirtualGrid } from '../grid/virtual-grid';
 import { openSource } from '../state/actions';
 import { listMore, setExpanded } from '../state/listings';
 import { isRemote } from '../state/sources';

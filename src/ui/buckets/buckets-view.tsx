@@ -1,10 +1,10 @@
 import './buckets.css';
 import { type ReactElement, useMemo, useState } from 'react';
 import { sumOf } from '../../engine/base/collections';
-import type { Bucket } from '../../engine/tables/buckets';
+import type { Bucket } from '../../engine/tables/outline/buckets';
 import { formatBytes, formatCount, formatShare, plural } from '../parts/format';
-import { Loaded } from '../parts/loaded';
-import { Notice } from '../parts/notice';
+import { Loaded } from '../parts/states/loaded';
+import { Notice } from '../parts/states/notice';
 import { RowTable, type TableColumn } from '../parts/row-table';
 import { useBuckets, useGroups } from '../state/lake-queries';
 import { useApp } from '../state/store';

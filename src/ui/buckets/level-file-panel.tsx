@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
-import type { Bucket, LevelFile } from '../../engine/tables/buckets';
+import type { Bucket, LevelFile } from '../../engine/tables/outline/buckets';
 import { FileCard, FileCards } from '../inspector/file-card';
 import { Heading, Section } from '../inspector/panel';
 import { Facts } from '../parts/facts';
 import { formatBytes, formatCount, plural, shortFileName } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { showFile } from '../state/actions';
 import { useBuckets } from '../state/lake-queries';
 import { bucketName, keysOf } from './words';

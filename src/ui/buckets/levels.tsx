@@ -1,10 +1,10 @@
 // One bucket's files, a lane for each sorted run, along its keys.
 import type { CSSProperties, KeyboardEvent, ReactElement } from 'react';
 import { groupBy, sumOf } from '../../engine/base/collections';
-import type { Bucket, LevelFile } from '../../engine/tables/buckets';
+import type { Bucket, LevelFile } from '../../engine/tables/outline/buckets';
 import { formatBytes, formatCount, plural } from '../parts/format';
-import { Legend, type Paint } from '../parts/legend';
-import { toneStyle } from '../parts/tones';
+import { Legend, type Paint } from '../parts/pictures/legend';
+import { toneStyle } from '../parts/pictures/tones';
 import { select } from '../state/actions';
 import { useApp } from '../state/store';
 import { bucketName, keysOf } from './words';

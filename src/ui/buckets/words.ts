@@ -1,4 +1,4 @@
-import type { Bucket, LevelFile } from '../../engine/tables/buckets';
+import type { Bucket, LevelFile } from '../../engine/tables/outline/buckets';
 
 export function bucketName({ partition, number }: Bucket): string {
   const name = number < 0 ? 'No bucket yet' : `Bucket ${number}`;

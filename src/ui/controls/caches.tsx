@@ -3,8 +3,8 @@ import type { ReactElement } from 'react';
 import { messageOf } from '../../engine/base/failure';
 import type { CacheReport } from '../../engine/scan/reports/cache-report';
 import { formatBytes, formatCount } from '../parts/format';
-import { Loaded } from '../parts/loaded';
-import { Meter } from '../parts/meter';
+import { Loaded } from '../parts/states/loaded';
+import { Meter } from '../parts/pictures/meter';
 import { pool } from '../state/engine';
 import { setDiskCache } from '../state/settings';
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { formatCount, formatRows } from '../parts/format';
-import type { Viewport } from '../parts/virtual-grid';
+import type { Viewport } from '../grid/virtual-grid';
 
 interface Props {
   viewport: Viewport;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { InTurn } from '../parts/in-turn';
-import { Notice } from '../parts/notice';
+import { InTurn } from '../parts/states/in-turn';
+import { Notice } from '../parts/states/notice';
 import { showView } from '../state/actions';
 import { useShape } from '../state/queries';
 import { useApp } from '../state/store';

@@ -2,7 +2,7 @@ import { useQueries } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { type Failure, toFailure } from '../../engine/base/failure';
 import type { Vector } from '../../engine/data/vector';
-import type { Viewport } from '../parts/virtual-grid';
+import type { Viewport } from '../grid/virtual-grid';
 import { BLOCK_COLUMNS, blockQuery } from '../state/queries';
 import { useApp } from '../state/store';
 

@@ -6,7 +6,7 @@ import { EditorView, keymap } from '@codemirror/view';
 import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import type { Failure } from '../../engine/base/failure';
 import type { TableSchema } from '../../engine/query/bind/names';
-import { InTurn } from '../parts/in-turn';
+import { InTurn } from '../parts/states/in-turn';
 import { completeSql, sqlColouring } from './sql-language';
 
 const theme = EditorView.theme({

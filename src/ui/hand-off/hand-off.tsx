@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { HandOff } from '../../engine/hand-off';
 import { CopyButton } from '../parts/copy-button';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { pool } from '../state/engine';
 import { useApp } from '../state/store';
 

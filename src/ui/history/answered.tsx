@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { toFailure } from '../../engine/base/failure';
-import { FailureCard } from '../parts/failure-card';
+import { FailureCard } from '../parts/states/failure-card';
 import { formatBytes } from '../parts/format';
-import { Meter } from '../parts/meter';
+import { Meter } from '../parts/pictures/meter';
 import type { Asked } from '../state/history-queries';
 
 interface Props<T> {

@@ -4,7 +4,7 @@ import type { Changed, Comparison, PropertyChange } from '../../engine/scan/hist
 import type { FieldChange, FieldState } from '../../engine/scan/history/schema-changes';
 import { CommitChip } from '../parts/commit-chip';
 import { formatBytes, formatCount, formatList, plural, shortFileName } from '../parts/format';
-import { Notice } from '../parts/notice';
+import { Notice } from '../parts/states/notice';
 import { RowTable, type TableColumn } from '../parts/row-table';
 import { capitalised, DELETE_NOUNS, listedBy } from './words';
 

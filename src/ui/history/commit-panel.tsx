@@ -4,7 +4,7 @@ import type { Commit, Recorded } from '../../engine/tables/versions';
 import { Heading, Section } from '../inspector/panel';
 import { Facts } from '../parts/facts';
 import { formatBytes, formatCount, formatTime, shortFileName } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { showHistory, travel } from '../state/actions';
 import { type TableHistory, useRecorded, useWholeHistory } from '../state/history-queries';
 import type { CommitSelection } from '../state/selection';

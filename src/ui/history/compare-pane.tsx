@@ -3,7 +3,7 @@ import { groupBy, sumOf } from '../../engine/base/collections';
 import type { Comparison } from '../../engine/scan/history/compare';
 import type { Commit } from '../../engine/tables/versions';
 import { formatBytes, formatCount, formatList, plural } from '../parts/format';
-import { Notice } from '../parts/notice';
+import { Notice } from '../parts/states/notice';
 import { showHistory } from '../state/actions';
 import { useAnswer } from '../state/history-queries';
 import { useApp } from '../state/store';

@@ -1,7 +1,7 @@
 import './history.css';
 import { type ReactElement, useMemo } from 'react';
-import { Loaded } from '../parts/loaded';
-import { Notice } from '../parts/notice';
+import { Loaded } from '../parts/states/loaded';
+import { Notice } from '../parts/states/notice';
 import { showHistory } from '../state/actions';
 import type { HistoryPane } from '../state/address';
 import { type TableHistory, useWholeHistory } from '../state/history-queries';

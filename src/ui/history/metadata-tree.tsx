@@ -6,7 +6,7 @@ import type { Commit } from '../../engine/tables/versions';
 import type { MetadataEntry } from '../../worker/protocol';
 import { CommitChip } from '../parts/commit-chip';
 import { formatBytes, formatCount, shortFileName } from '../parts/format';
-import { type GridColumn, VirtualGrid } from '../parts/virtual-grid';
+import { type GridColumn, VirtualGrid } from '../grid/virtual-grid';
 import { select } from '../state/actions';
 import { metadataQuery } from '../state/history-queries';
 import { useApp } from '../state/store';

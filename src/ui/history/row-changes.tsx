@@ -4,7 +4,7 @@ import type { RowChanges as Changes, RowCost } from '../../engine/scan/history/r
 import type { Commit } from '../../engine/tables/versions';
 import { naturalWidth, TALL_ROW_PIXELS } from '../data/column-widths';
 import { formatBytes, formatCount, formatList, plural } from '../parts/format';
-import { Notice } from '../parts/notice';
+import { Notice } from '../parts/states/notice';
 import { RowTable, type TableColumn } from '../parts/row-table';
 import { useAnswer } from '../state/history-queries';
 import { CellValue } from '../values/cell-value';

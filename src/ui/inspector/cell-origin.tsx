@@ -3,7 +3,7 @@ import type { TracedColumn, TracedVersion } from '../../engine/scan/reports/trac
 import type { LakeTableInfo } from '../../engine/tables/lake';
 import { Facts } from '../parts/facts';
 import { formatCount } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { useCellTrace } from '../state/lake-queries';
 import { CellValue } from '../values/cell-value';
 import { FileCard, FileCards } from './file-card';

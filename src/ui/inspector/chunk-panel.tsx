@@ -9,7 +9,7 @@ import type { FileTableInfo } from '../../engine/tables/table';
 import type { ChunkDetail } from '../../worker/protocol';
 import { Facts } from '../parts/facts';
 import { formatBound, formatBytes, formatCount, formatRows } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { termOnLeaf } from '../pruning/bounds-bar';
 import { bytesFetched, findPage, type PageFate, pageFates, pageLevelOf, pageReasons } from '../pruning/fates';
 import { boundSentence, BY_CACHE, fill, termSentence, unitSentence } from '../pruning/sentences';

@@ -6,7 +6,7 @@ import type { IndexCheck } from '../../engine/tables/stitch/indexes';
 import type { TableInfo } from '../../engine/tables/table';
 import { Facts } from '../parts/facts';
 import { formatBytes, formatCount, formatRows, plural, shortFileName } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { indexName } from '../providers/coverage';
 import { fateLabel, levelName } from '../pruning/fates';
 import { unitSentence } from '../pruning/sentences';

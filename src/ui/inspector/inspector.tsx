@@ -1,9 +1,9 @@
 import './inspector.css';
 import { lazy, type ReactElement, Suspense } from 'react';
 import type { FileTableInfo, TableInfo } from '../../engine/tables/table';
-import { ErrorBoundary } from '../parts/error-boundary';
-import { InTurn } from '../parts/in-turn';
-import { Loaded } from '../parts/loaded';
+import { ErrorBoundary } from '../parts/states/error-boundary';
+import { InTurn } from '../parts/states/in-turn';
+import { Loaded } from '../parts/states/loaded';
 import { useFile, useLayout, usePruning } from '../state/queries';
 import type { Selection } from '../state/selection';
 import { useApp } from '../state/store';

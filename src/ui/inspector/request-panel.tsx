@@ -4,7 +4,7 @@ import type { RequestRecord } from '../../engine/profile/requests';
 import { segmentAt, segmentName } from '../layout/fetched';
 import { Facts } from '../parts/facts';
 import { formatBytes, formatCount, formatMs, formatRows } from '../parts/format';
-import { PURPOSES } from '../parts/tones';
+import { PURPOSES } from '../parts/pictures/tones';
 import { useFile, useLayout, useProfile, useSay } from '../state/queries';
 import { GoTo, Heading, Section } from './panel';
 

@@ -4,7 +4,7 @@ import { clip } from '../../engine/data/row-ranges';
 import type { FileLayout } from '../../engine/formats/description';
 import type { ByteRange } from '../../engine/io/store';
 import type { FileTableInfo } from '../../engine/tables/table';
-import { Canvas, type Point, type Surface } from '../parts/canvas';
+import { Canvas, type Point, type Surface } from '../parts/pictures/canvas';
 import { formatBytes, formatCount } from '../parts/format';
 import type { Size } from '../parts/use-size';
 import { type ByteRanges, segmentAt, segmentKind, segmentName } from './fetched';

@@ -5,7 +5,7 @@ import { type FileLayout, SEGMENT_KINDS } from '../../engine/formats/description
 import type { RequestRecord } from '../../engine/profile/requests';
 import type { FileTableInfo } from '../../engine/tables/table';
 import { sayIn } from '../parts/nouns';
-import { SEGMENTS } from '../parts/tones';
+import { SEGMENTS } from '../parts/pictures/tones';
 
 export type ByteRanges = RowRanges;
 

@@ -4,7 +4,7 @@ import type { LoadReport } from '../../engine/load/check';
 import type { Finding, Problem } from '../../engine/load/findings';
 import type { Cause } from '../../engine/load/tally';
 import { formatCount, plural, shortFileName } from '../parts/format';
-import { Meter } from '../parts/meter';
+import { Meter } from '../parts/pictures/meter';
 import { RowTable, type TableColumn } from '../parts/row-table';
 import { oneLine, textWidth } from './cells';
 

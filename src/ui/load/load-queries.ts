@@ -2,7 +2,7 @@
 import { keepPreviousData, skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { Mapping } from '../../engine/load/mapping';
 import type { LoadSettings } from '../../engine/load/settings';
-import type { OpenTarget, TargetChoice } from '../../worker/load-desk';
+import type { OpenTarget, TargetChoice } from '../../worker/desks/load-desk';
 import { SAMPLE_TABLES } from '../shell/samples';
 import { reachable } from '../state/credentials';
 import { pool } from '../state/engine';

@@ -4,7 +4,7 @@ import { useSyncExternalStore } from 'react';
 import { type Failure, toFailure } from '../../engine/base/failure';
 import type { LoadSettings } from '../../engine/load/settings';
 import type { Target } from '../../engine/load/target';
-import type { LoadProgress, LoadResult } from '../../worker/load-desk';
+import type { LoadProgress, LoadResult } from '../../worker/desks/load-desk';
 import { pool } from '../state/engine';
 import { EMPTY_FORM, type LoadForm } from './form';
 

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { toFailure } from '../../engine/base/failure';
 import type { TableInfo } from '../../engine/tables/table';
 import { formatBytes } from '../parts/format';
-import { Notice } from '../parts/notice';
+import { Notice } from '../parts/states/notice';
 import { DEFAULT_SQL, formatAddress } from '../state/address';
 import { useApp } from '../state/store';
 import { hasKeys, type LoadForm, settingsOf, TYPED_COLUMNS } from './form';

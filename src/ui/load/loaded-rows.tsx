@@ -3,8 +3,8 @@ import { type ReactElement, useState } from 'react';
 import { isNumeric } from '../../engine/data/types';
 import type { LoadReport } from '../../engine/load/check';
 import { formatCount, plural } from '../parts/format';
-import { Notice } from '../parts/notice';
-import { type GridCell, VirtualGrid } from '../parts/virtual-grid';
+import { Notice } from '../parts/states/notice';
+import { type GridCell, VirtualGrid } from '../grid/virtual-grid';
 import { oneLine, textWidth } from './cells';
 
 /** The first accepted rows, as they would reach the target. */

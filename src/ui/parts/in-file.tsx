@@ -2,7 +2,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { FileTableInfo } from '../../engine/tables/table';
 import { showFile } from '../state/actions';
 import { useFile, useFileId } from '../state/queries';
-import { Loaded } from './loaded';
+import { Loaded } from './states/loaded';
 
 /** Frames a view of one file. For a table's file, it names it and leads back. */
 export function InFile({ children }: { children: (file: FileTableInfo) => ReactNode }): ReactElement {

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { type GridColumn, type GridProps, VirtualGrid } from './virtual-grid';
+import { type GridColumn, type GridProps, VirtualGrid } from '../grid/virtual-grid';
 
 export interface TableColumn extends GridColumn {
   title: ReactNode;

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import type { ProfileCounter, ProfileNode } from '../../engine/profile/tree';
-import type { RunHistory } from '../../worker/run-log';
+import type { RunHistory } from '../../worker/runs/run-log';
 import { formatBytes, formatCount, formatMs, plural, shortFileName } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { pool } from '../state/engine';
 import { useLive } from '../state/queries';
 import { counterText, isWorthShowing } from './counter-tree';

@@ -1,9 +1,9 @@
 import type { CSSProperties, ReactElement } from 'react';
 import type { RequestRecord } from '../../engine/profile/requests';
 import { formatBytes, formatMs, shortFileName } from '../parts/format';
-import { Swatch } from '../parts/legend';
+import { Swatch } from '../parts/pictures/legend';
 import { RowTable, type TableColumn } from '../parts/row-table';
-import { PURPOSES, toneStyle } from '../parts/tones';
+import { PURPOSES, toneStyle } from '../parts/pictures/tones';
 import { select } from '../state/actions';
 import { useSay } from '../state/queries';
 import { useApp } from '../state/store';

@@ -3,9 +3,9 @@ import { countRows } from '../../engine/data/row-ranges';
 import type { SplitSpan } from '../../engine/profile/timeline';
 import { lanesOf } from '../../engine/profile/trace';
 import type { ProfileReport } from '../../engine/scan/reports/report';
-import { Canvas, type Point, type Surface } from '../parts/canvas';
+import { Canvas, type Point, type Surface } from '../parts/pictures/canvas';
 import { formatMs, formatShare, plural } from '../parts/format';
-import { Notice } from '../parts/notice';
+import { Notice } from '../parts/states/notice';
 import { select } from '../state/actions';
 import { useSay } from '../state/queries';
 

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { formatBytes, formatCount, formatShare, plural } from '../parts/format';
 import { select } from '../state/actions';
 import type { TableMap } from '../state/lake-queries';
-import type { Health } from '../../engine/tables/health';
+import type { Health } from '../../engine/tables/outline/health';
 
 export function HealthStrip({ map, health }: { map: TableMap; health: Health }): ReactElement {
   const { rangeRows, deletedRows, areDeletesCounted, physicalRows, bytes, shadowedBytes, deletedBytes, violations } =

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { MappedFile, RangeMap } from '../../engine/tables/lake';
-import { measureHealth } from '../../engine/tables/health';
+import { measureHealth } from '../../engine/tables/outline/health';
 import { forecast } from './what-if';
 
 const column = (name: string, index: number) => ({

@@ -1,9 +1,9 @@
 import { type ReactElement, useMemo } from 'react';
 import { obtain } from '../../engine/base/collections';
 import type { RangeMap } from '../../engine/tables/lake';
-import { Canvas, type Point, type Surface } from '../parts/canvas';
+import { Canvas, type Point, type Surface } from '../parts/pictures/canvas';
 import { commitColour, commitOf } from '../parts/commit-chip';
-import type { Viewport } from '../parts/virtual-grid';
+import type { Viewport } from '../grid/virtual-grid';
 import { isSkipped } from '../pruning/fates';
 import { type Theme, useTheme } from '../state/theme';
 import type { Overlay } from './overlay';

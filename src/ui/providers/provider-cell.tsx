@@ -5,7 +5,7 @@ import { formatList, plural } from '../parts/format';
 import { isSkipped } from '../pruning/fates';
 import { CoverageBand, coverageWords, coversOf } from './coverage';
 import type { Overlay } from './overlay';
-import { standingOf, versionsOf } from '../../engine/tables/version-stack';
+import { standingOf, versionsOf } from '../../engine/tables/outline/version-stack';
 
 /** More files than this in one version are drawn in runs. */
 const MAX_SEGMENTS = 16;

@@ -1,16 +1,16 @@
 import { type ReactElement, type ReactNode, useMemo, useRef, useState } from 'react';
 import { plural } from '../parts/format';
 import { useSize } from '../parts/use-size';
-import { type Viewport, VirtualGrid } from '../parts/virtual-grid';
+import { type Viewport, VirtualGrid } from '../grid/virtual-grid';
 import { select } from '../state/actions';
 import type { TableMap } from '../state/lake-queries';
 import { useApp } from '../state/store';
-import type { Health } from '../../engine/tables/health';
+import type { Health } from '../../engine/tables/outline/health';
 import { useOverlay } from './overlay';
 import { Overview } from './overview';
 import { ProviderCell } from './provider-cell';
 import { RangeLabel } from './range-label';
-import { columnAt } from '../../engine/tables/version-stack';
+import { columnAt } from '../../engine/tables/outline/version-stack';
 
 const LABEL_WIDTH = 176;
 const MIN_CELL_WIDTH = 52;

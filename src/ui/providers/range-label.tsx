@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { countRows, type RowRanges } from '../../engine/data/row-ranges';
 import { formatCount, formatRows } from '../parts/format';
-import { Swatch } from '../parts/legend';
+import { Swatch } from '../parts/pictures/legend';
 import { fateLabel, fatePaint, isSkipped } from '../pruning/fates';
 import { type TableMap, useDeletedRows } from '../state/lake-queries';
 import type { Overlay } from './overlay';

@@ -3,7 +3,7 @@ import { sumOf } from '../../engine/base/collections';
 import type { RangeMap } from '../../engine/tables/lake';
 import type { Commit } from '../../engine/tables/versions';
 import { formatList, plural } from '../parts/format';
-import { holds } from '../../engine/tables/version-stack';
+import { holds } from '../../engine/tables/outline/version-stack';
 
 export function tellCommit(
   map: RangeMap,

@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { describeFailure, toFailure } from '../../engine/base/failure';
 import { formatBytes, formatCount, formatList, plural } from '../parts/format';
 import { cancelMatching, type TableMap, useMatchedRanges } from '../state/lake-queries';
-import type { Health } from '../../engine/tables/health';
+import type { Health } from '../../engine/tables/outline/health';
 import { forecast, overlapOf, type Update } from './what-if';
 
 export interface Draft {

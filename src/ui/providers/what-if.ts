@@ -1,8 +1,8 @@
 // What an UPDATE would write, and what would conflict with it. Nothing is written.
 import { sumOf } from '../../engine/base/collections';
 import type { MappedRange, RangeMap } from '../../engine/tables/lake';
-import type { Health } from '../../engine/tables/health';
-import { versionsOf } from '../../engine/tables/version-stack';
+import type { Health } from '../../engine/tables/outline/health';
+import { versionsOf } from '../../engine/tables/outline/version-stack';
 
 export interface Update {
   columns: number[];

@@ -5,8 +5,8 @@ import { type DataType, sameType } from '../../engine/data/types';
 import type { Bounds, TermCheck } from '../../engine/profile/evidence';
 import type { TermSummary } from '../../engine/scan/reports/report';
 import { formatBound } from '../parts/format';
-import type { Paint } from '../parts/legend';
-import { toneStyle } from '../parts/tones';
+import type { Paint } from '../parts/pictures/legend';
+import { toneStyle } from '../parts/pictures/tones';
 
 /** A value's place along the bar, from 0 to 1. */
 export type Scale = (value: Scalar) => number;

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { Canvas, type Point, type Surface } from '../parts/canvas';
+import { Canvas, type Point, type Surface } from '../parts/pictures/canvas';
 import { useSay } from '../state/queries';
 import { fateLabel, fatePaint, type PageFate } from './fates';
 

@@ -12,9 +12,9 @@ import {
 } from '../../engine/profile/evidence';
 import type { PruningReport } from '../../engine/scan/reports/report';
 import type { ChunkDetail } from '../../worker/protocol';
-import type { Paint } from '../parts/legend';
+import type { Paint } from '../parts/pictures/legend';
 import { sayUsual } from '../parts/nouns';
-import { FATE_TONES } from '../parts/tones';
+import { FATE_TONES } from '../parts/pictures/tones';
 import type { PageLocator } from '../state/selection';
 
 export type PageFate = UnitFate | 'not-needed' | 'not-shown' | 'not-projected';

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { sumOf } from '../../engine/base/collections';
 import type { PruningReport } from '../../engine/scan/reports/report';
 import type { FileTableInfo } from '../../engine/tables/table';
-import { Legend } from '../parts/legend';
+import { Legend } from '../parts/pictures/legend';
 import { select } from '../state/actions';
 import { useSay } from '../state/queries';
 import { useApp } from '../state/store';

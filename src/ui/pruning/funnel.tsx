@@ -4,9 +4,9 @@ import type { ManifestEvidence, PruningLevel } from '../../engine/profile/eviden
 import type { FunnelStage, FunnelStep } from '../../engine/profile/funnel';
 import type { Judged } from '../../engine/scan/reports/report';
 import { formatBytes, formatCount, plural } from '../parts/format';
-import type { Paint } from '../parts/legend';
+import type { Paint } from '../parts/pictures/legend';
 import type { Say } from '../parts/nouns';
-import { toneStyle } from '../parts/tones';
+import { toneStyle } from '../parts/pictures/tones';
 import { useSay } from '../state/queries';
 import { fatePaint, isSkipped, levelName } from './fates';
 

@@ -3,7 +3,7 @@ import { sumOf } from '../../engine/base/collections';
 import type { GroupReport, TermSummary } from '../../engine/scan/reports/report';
 import { textWidth } from '../data/column-widths';
 import { formatBytes, formatCount, formatRows, plural, shortFileName } from '../parts/format';
-import { Legend, Swatch } from '../parts/legend';
+import { Legend, Swatch } from '../parts/pictures/legend';
 import { RowTable, type TableColumn } from '../parts/row-table';
 import { select } from '../state/actions';
 import { useApp } from '../state/store';

@@ -14,7 +14,7 @@ import {
 import type { Judged, TermSummary } from '../../engine/scan/reports/report';
 import { formatBound, formatCount, plural } from '../parts/format';
 import { capitalised } from '../parts/nouns';
-import { FATE_TONES, toneStyle } from '../parts/tones';
+import { FATE_TONES, toneStyle } from '../parts/pictures/tones';
 import { useSay } from '../state/queries';
 import { isRuledOutInside, matchedByProof } from './fates';
 

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { UnitEvidence } from '../../engine/profile/evidence';
 import type { TermSummary } from '../../engine/scan/reports/report';
 import { formatCount } from '../parts/format';
-import { Swatch } from '../parts/legend';
+import { Swatch } from '../parts/pictures/legend';
 import { useSay } from '../state/queries';
 import { fateLabel, fatePaint, isRuledOutInside, matchedByProof, wasUnchecked } from './fates';
 

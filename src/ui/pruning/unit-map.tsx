@@ -2,9 +2,9 @@ import { type ReactElement, type ReactNode, useMemo, useRef, useState } from 're
 import type { PruningReport, TermSummary } from '../../engine/scan/reports/report';
 import type { FileTableInfo } from '../../engine/tables/table';
 import { formatBytes, shortLeafName } from '../parts/format';
-import { toneStyle } from '../parts/tones';
+import { toneStyle } from '../parts/pictures/tones';
 import { useSize } from '../parts/use-size';
-import { type GridColumn, VirtualGrid } from '../parts/virtual-grid';
+import { type GridColumn, VirtualGrid } from '../grid/virtual-grid';
 import { select } from '../state/actions';
 import { useSay } from '../state/queries';
 import { useApp } from '../state/store';

@@ -5,7 +5,7 @@ import { toFailure } from '../../engine/base/failure';
 import { SAVED_ENDING } from '../../engine/export/saved/signature';
 import { nameAfter } from '../export/file-name';
 import { download } from '../parts/download';
-import { FailureCard } from '../parts/failure-card';
+import { FailureCard } from '../parts/states/failure-card';
 import { formatBytes } from '../parts/format';
 import { pool } from '../state/engine';
 import { getState } from '../state/store';

@@ -4,7 +4,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { DataType } from '../../engine/data/types';
 import type { ColumnSummary, Histogram } from '../../engine/summaries/summary';
 import { formatBound, formatCount, formatShare } from '../parts/format';
-import { Meter } from '../parts/meter';
+import { Meter } from '../parts/pictures/meter';
 
 /** With so few different values, they say more than a histogram. */
 const FEW_VALUES = 10;

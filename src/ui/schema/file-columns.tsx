@@ -3,11 +3,11 @@ import { childFields } from '../../engine/data/types';
 import type { FileLayout, LeafTotals } from '../../engine/formats/description';
 import type { FileTableInfo } from '../../engine/tables/table';
 import { formatBytes, formatCount, formatShare, plural } from '../parts/format';
-import { Swatch } from '../parts/legend';
-import { Meter } from '../parts/meter';
+import { Swatch } from '../parts/pictures/legend';
+import { Meter } from '../parts/pictures/meter';
 import { sayIn } from '../parts/nouns';
 import type { TableColumn } from '../parts/row-table';
-import type { Tone } from '../parts/tones';
+import type { Tone } from '../parts/pictures/tones';
 import { type FieldEntry, sumLeaves } from './field-tree';
 
 const AIDS: [title: string, tone: Tone, count: (totals: LeafTotals) => number][] = [

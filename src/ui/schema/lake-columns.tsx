@@ -2,9 +2,9 @@ import type { ReactNode } from 'react';
 import { sumOf } from '../../engine/base/collections';
 import type { LakeTableInfo, RangeMap } from '../../engine/tables/lake';
 import { formatBytes, formatCount, formatShare } from '../parts/format';
-import { Meter } from '../parts/meter';
+import { Meter } from '../parts/pictures/meter';
 import type { TableColumn } from '../parts/row-table';
-import type { ColumnHealth, Health } from '../../engine/tables/health';
+import type { ColumnHealth, Health } from '../../engine/tables/outline/health';
 import type { FieldEntry } from './field-tree';
 
 /** What a table's manifests say of each field. */

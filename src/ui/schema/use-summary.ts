@@ -2,7 +2,7 @@ import { skipToken, useQuery, type UseQueryOptions, type UseQueryResult } from '
 import { proxy } from 'comlink';
 import type { SummaryProgress } from '../../engine/summaries';
 import type { ColumnSummary } from '../../engine/summaries/summary';
-import type { SummaryRequest } from '../../worker/summary-desk';
+import type { SummaryRequest } from '../../worker/desks/summary-desk';
 import { pool } from '../state/engine';
 import { useApp } from '../state/store';
 import type { FieldEntry } from './field-tree';

@@ -3,7 +3,7 @@ import { toFailure } from '../../engine/base/failure';
 import type { SummaryProgress } from '../../engine/summaries';
 import type { ColumnSummary } from '../../engine/summaries/summary';
 import { Facts } from '../parts/facts';
-import { FailureCard } from '../parts/failure-card';
+import { FailureCard } from '../parts/states/failure-card';
 import { formatBound, formatBytes, formatCount, formatShare, plural } from '../parts/format';
 import { queryClient } from '../state/engine';
 import { Distribution } from './distribution';

@@ -1,4 +1,4 @@
-import type { Tone } from '../parts/tones';
+import type { Tone } from '../parts/pictures/tones';
 import type { HistoryPlace, ViewName } from '../state/address';
 
 export interface Sample {

@@ -2,7 +2,7 @@ import { lazy, type ReactElement, Suspense } from 'react';
 import type { TableInfo } from '../../engine/tables/table';
 import type { RunState, RunStatus } from '../../worker/protocol';
 import { formatBytes, formatMs, plural } from '../parts/format';
-import { InTurn } from '../parts/in-turn';
+import { InTurn } from '../parts/states/in-turn';
 import { nextByteCap, raiseByteCap } from '../state/actions';
 import { isRemote } from '../state/sources';
 import { useApp } from '../state/store';

@@ -1,6 +1,6 @@
 import './welcome.css';
 import type { ReactElement, ReactNode } from 'react';
-import { Swatch } from '../parts/legend';
+import { Swatch } from '../parts/pictures/legend';
 import { openSource, openText } from '../state/actions';
 import { forgetRecent } from '../state/recent';
 import { identityOf } from '../state/sources';

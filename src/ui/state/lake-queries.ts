@@ -3,7 +3,7 @@ import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import type { RowRanges } from '../../engine/data/row-ranges';
 import type { GroupReport } from '../../engine/scan/reports/report';
 import type { CellTrace } from '../../engine/scan/reports/trace-cell';
-import type { Bucket } from '../../engine/tables/buckets';
+import type { Bucket } from '../../engine/tables/outline/buckets';
 import type { DataFile, RangeMap } from '../../engine/tables/lake';
 import type { DeleteSource } from '../../engine/tables/stitch/plan';
 import type { History } from '../../engine/tables/versions';

@@ -1,7 +1,7 @@
 import './tree.css';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useMemo } from 'react';
 import { obtain } from '../../engine/base/collections';
-import { type GridColumn, VirtualGrid } from '../parts/virtual-grid';
+import { type GridColumn, VirtualGrid } from '../grid/virtual-grid';
 import { type Branching, isOpen, nodeAt, type Outline, type Position, positionAt, rowOf } from './outline';
 import type { TreeState } from './use-tree';
 

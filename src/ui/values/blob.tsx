@@ -7,7 +7,7 @@ import { decodeReference } from '../../engine/data/blob-reference';
 import { scalarAt } from '../../engine/data/scalar';
 import type { Vector } from '../../engine/data/vector';
 import { formatBytes } from '../parts/format';
-import { Loaded } from '../parts/loaded';
+import { Loaded } from '../parts/states/loaded';
 import { pool } from '../state/engine';
 import { useApp } from '../state/store';
 import { BytesView, MediaElement, saveBytes } from './bytes-view';

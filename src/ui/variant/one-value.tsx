@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import { pathText } from '../../engine/variant/path';
 import { formatBytes } from '../parts/format';
-import { Swatch } from '../parts/legend';
-import { Notice } from '../parts/notice';
+import { Swatch } from '../parts/pictures/legend';
+import { Notice } from '../parts/states/notice';
 import { nodeAt, type Position, rowOf } from '../tree/outline';
 import { type TreeColumn, TreeGrid } from '../tree/tree-grid';
 import { TreeSearch } from '../tree/tree-search';

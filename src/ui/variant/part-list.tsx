@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { toHex } from '../../engine/base/bytes';
 import { formatCount } from '../parts/format';
-import { type GridColumn, VirtualGrid } from '../parts/virtual-grid';
+import { type GridColumn, VirtualGrid } from '../grid/virtual-grid';
 import type { Part, Parts } from './anatomy';
 
 const SHOWN_BYTES = 8;

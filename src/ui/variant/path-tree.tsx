@@ -3,7 +3,7 @@ import type { PathCount } from '../../engine/variant/census';
 import { pathText, type VariantPath } from '../../engine/variant/path';
 import { CopyButton } from '../parts/copy-button';
 import { formatBytes, formatCount, formatList, formatShare, plural } from '../parts/format';
-import { Meter } from '../parts/meter';
+import { Meter } from '../parts/pictures/meter';
 import { refine } from '../state/actions';
 import { nodeAt } from '../tree/outline';
 import { type TreeColumn, TreeGrid } from '../tree/tree-grid';

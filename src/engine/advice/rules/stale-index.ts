@@ -3,7 +3,7 @@ import { groupBy, sumOf } from '../../base/collections';
 import { formatShare, plural } from '../../base/quantities';
 import { type Slot, testedSlot } from '../../query/plan';
 import type { IndexCheck } from '../../tables/stitch/indexes';
-import { holds } from '../../tables/version-stack';
+import { holds } from '../../tables/outline/version-stack';
 import { hitShare } from '../estimates';
 import { groupCosts, groupEvidence, openedFiles } from '../group-costs';
 import type { Fault, Rule, Study } from '../study';

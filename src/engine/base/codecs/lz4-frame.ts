@@ -1,6 +1,6 @@
 // LZ4's frame format. Every checksum that a frame has is checked.
 import { Cursor } from '../cursor';
-import { xxhash32 } from '../xxhash32';
+import { xxhash32 } from '../hashes/xxhash32';
 import { decodeBlock } from './lz4';
 
 const FRAME_MAGIC = 0x184d2204;

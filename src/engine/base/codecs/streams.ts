@@ -2,7 +2,7 @@
 import { Gunzip } from 'fflate/browser';
 import { Decompress } from 'fzstd';
 import { concatBytes, viewOf } from '../bytes';
-import { crc32 } from '../crc32';
+import { crc32 } from '../hashes/crc32';
 import { corrupt, fail, LakeError, messageOf } from '../failure';
 
 /** Takes the next packed bytes, and returns what they complete. */

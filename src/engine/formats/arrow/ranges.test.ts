@@ -3,7 +3,7 @@ import { Int32, Table, tableToIPC, Utf8, vectorFromArray } from 'apache-arrow';
 import { describe, expect, test } from 'vitest';
 import { observe, prepare, values } from '../../../testing/engine';
 import { range } from '../../../testing/fixtures';
-import { serve } from '../../../testing/server';
+import { serve } from '../../../testing/servers/server';
 
 const ROWS = 120_000;
 const noteOf = (id: number) => `note ${id} `.padEnd(100, '.');

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { avroFile, blockOf, encode, recordOf } from '../../../testing/avro';
+import { avroFile, blockOf, encode, recordOf } from '../../../testing/writers/avro';
 import { failureOf, newRuntime, observe, query, values } from '../../../testing/engine';
 import { range } from '../../../testing/fixtures';
-import { serve } from '../../../testing/server';
-import { tinyTableOf } from '../../../testing/tiny-iceberg';
+import { serve } from '../../../testing/servers/server';
+import { tinyTableOf } from '../../../testing/writers/tiny-iceberg';
 import { asDropped } from '../../../testing/warehouse';
 
 const SCHEMA = recordOf('row', { text: 'string', id: 'int' });

@@ -1,7 +1,7 @@
 // The object container file: a header, then blocks that each give their count and size and end in the header's marker.
 import { compareBytes, fromUtf8, viewOf } from '../../base/bytes';
 import { loadUnpacker, type Unpack } from '../../base/codecs/unsized';
-import { crc32 } from '../../base/crc32';
+import { crc32 } from '../../base/hashes/crc32';
 import type { Cursor } from '../../base/cursor';
 import { corrupt, fail } from '../../base/failure';
 import { readLength, readMap } from './decoder';

@@ -9,7 +9,7 @@ import {
   rowsOfAvro,
   sized,
   type Token,
-} from '../../../testing/avro';
+} from '../../../testing/writers/avro';
 import { failureOf, prepare, query, values } from '../../../testing/engine';
 import { fixture, range } from '../../../testing/fixtures';
 import { fromHex } from '../../base/bytes';

@@ -1,6 +1,6 @@
 // Paimon's BLOB file: records, an index of their lengths, the index's length and a version.
 import { viewOf } from '../../base/bytes';
-import { crc32 } from '../../base/crc32';
+import { crc32 } from '../../base/hashes/crc32';
 import { readDeltas } from '../../base/cursor';
 import { corrupt, fail } from '../../base/failure';
 import { referenceVector } from '../../data/blob-reference';

@@ -1,8 +1,16 @@
 import { expect, test } from 'vitest';
 import { failureOf, FILE_NAME, query, values } from '../../../testing/engine';
 import { fixture } from '../../../testing/fixtures';
-import { type Assembly, edited, Footer, Kind, type OrcParts, PostScript, streamsOf } from '../../../testing/orc';
-import type { Proto } from '../../../testing/protobuf';
+import {
+  type Assembly,
+  edited,
+  Footer,
+  Kind,
+  type OrcParts,
+  PostScript,
+  streamsOf,
+} from '../../../testing/writers/orc';
+import type { Proto } from '../../../testing/writers/protobuf';
 
 type Make = () => Promise<Uint8Array>;
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { layoutOf, observe, prepare, query, values } from '../../../testing/engine';
 import { answers, expectedRows, fixture } from '../../../testing/fixtures';
-import { edited, Footer, orcFixtures } from '../../../testing/orc';
+import { edited, Footer, orcFixtures } from '../../../testing/writers/orc';
 import { asDropped } from '../../../testing/warehouse';
 import { streamResult } from '../../scan/stream';
 import { SEGMENT_KINDS } from '../description';

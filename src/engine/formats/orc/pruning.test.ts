@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { QUERIES } from '../../../testing/arbitrary-sql';
 import { observe, prepare, query, values } from '../../../testing/engine';
 import { expectedRows, fixture } from '../../../testing/fixtures';
-import { edited, orcFixtures, type OrcParts } from '../../../testing/orc';
+import { edited, orcFixtures, type OrcParts } from '../../../testing/writers/orc';
 
 const LEVELS = ['statistics', 'page-index', 'bloom', 'dictionary'];
 const allBut = (level: string) => LEVELS.filter((other) => other !== level);

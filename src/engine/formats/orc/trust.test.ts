@@ -1,8 +1,8 @@
 // Each case falsifies an index, so that believing it loses rows, and then names a writer that must not be believed.
 import { describe, expect, test } from 'vitest';
 import { observe, query } from '../../../testing/engine';
-import { edited, Footer, Kind, type OrcParts, PostScript, statisticsOf, streamsOf } from '../../../testing/orc';
-import { Proto } from '../../../testing/protobuf';
+import { edited, Footer, Kind, type OrcParts, PostScript, statisticsOf, streamsOf } from '../../../testing/writers/orc';
+import { Proto } from '../../../testing/writers/protobuf';
 
 type Edit = (parts: OrcParts) => unknown;
 

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { FILE_NAME, failureOf, query } from '../../../testing/engine';
 import { fixture } from '../../../testing/fixtures';
-import { buildParquet, group, int32s, intPage, leaf, oneColumn } from '../../../testing/parquet-builder';
+import { buildParquet, group, int32s, intPage, leaf, oneColumn } from '../../../testing/writers/parquet-builder';
 import { concatBytes, toUtf8 } from '../../base/bytes';
 
 const good = fixture('nested.v1.parquet');

@@ -14,8 +14,8 @@ import {
   levelledPage,
   type Schema,
   TYPE,
-} from '../../../testing/parquet-builder';
-import { array, binary, int8, metadata, object, short, variantGroup } from '../../../testing/variants';
+} from '../../../testing/writers/parquet-builder';
+import { array, binary, int8, metadata, object, short, variantGroup } from '../../../testing/writers/variants';
 import { REASON_CODES } from '../../profile/evidence';
 import { surveyPaths } from '../../scan/reports/survey-paths';
 import type { FileTableInfo } from '../../tables/table';

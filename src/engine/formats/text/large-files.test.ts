@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { failureOf, observe, prepare, query } from '../../../testing/engine';
-import { serve } from '../../../testing/server';
+import { serve } from '../../../testing/servers/server';
 import { bytesOf, encoded, readText, zstdStored } from '../../../testing/text';
 import { asDropped } from '../../../testing/warehouse';
 import { BrowsedResult } from '../../scan/browse';

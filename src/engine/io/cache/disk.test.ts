@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { newRuntime, observe } from '../../../testing/engine';
 import { fixture, padded } from '../../../testing/fixtures';
-import { serve } from '../../../testing/server';
+import { serve } from '../../../testing/servers/server';
 import { ByteCache } from './byte-cache';
 import { IoService } from '../service';
 import type { Shelf } from './disk';

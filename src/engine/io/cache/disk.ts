@@ -1,7 +1,7 @@
 // Byte ranges kept in files. Nothing here ever fails a read: what can't be used is dropped, and fetched again.
 import { concatBytes, toHex, toUtf8, viewOf } from '../../base/bytes';
 import type { CacheStats } from '../../base/cache';
-import { crc32 } from '../../base/crc32';
+import { crc32 } from '../../base/hashes/crc32';
 import type { ByteRange } from '../store';
 import { type Extent, Extents } from './extents';
 

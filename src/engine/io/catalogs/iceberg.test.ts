@@ -12,7 +12,7 @@ import {
   jsonAnswer,
   mockIceberg,
   vendedKeys,
-} from '../../../testing/mock-catalog';
+} from '../../../testing/servers/mock-catalog';
 import {
   type BucketRules,
   KEYS,
@@ -22,11 +22,11 @@ import {
   objectAnswer,
   s3Error,
   TOKEN,
-} from '../../../testing/mock-store';
+} from '../../../testing/servers/mock-store';
 import { ODD_NAMES, under } from '../../../testing/objects';
-import { snapshotId, tinyFiles, tinyMetadata } from '../../../testing/tiny-iceberg';
+import { snapshotId, tinyFiles, tinyMetadata } from '../../../testing/writers/tiny-iceberg';
 import { Scan } from '../../scan/scan';
-import { browse } from '../../tables/browse';
+import { browse } from '../../tables/opening/browse';
 import { lastName } from '../address';
 import { IoService } from '../service';
 import type { UrlLocation } from '../store';

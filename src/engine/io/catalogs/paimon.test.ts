@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { failureOf, newRun, prepare, query } from '../../../testing/engine';
-import { jsonAnswer, mockPaimon, type PaimonEntry } from '../../../testing/mock-catalog';
-import { KEYS, mockBuckets, TOKEN } from '../../../testing/mock-store';
+import { jsonAnswer, mockPaimon, type PaimonEntry } from '../../../testing/servers/mock-catalog';
+import { KEYS, mockBuckets, TOKEN } from '../../../testing/servers/mock-store';
 import { allRowsOf, under } from '../../../testing/objects';
 import { casesOf, filesOf, pathsLike } from '../../../testing/paimon';
 import { fromUtf8 } from '../../base/bytes';
-import { browse } from '../../tables/browse';
+import { browse } from '../../tables/opening/browse';
 import type { UrlLocation } from '../store';
 
 const ALL = 'SELECT * FROM t';

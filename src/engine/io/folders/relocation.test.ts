@@ -1,7 +1,7 @@
 // Where a table's metadata may lead, and which credential goes there.
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { failureOf, query } from '../../../testing/engine';
-import { KEYS, mockBuckets } from '../../../testing/mock-store';
+import { KEYS, mockBuckets } from '../../../testing/servers/mock-store';
 import { allRowsOf, merged, tableUnder, under } from '../../../testing/objects';
 import { asDropped, type Files, filesOf } from '../../../testing/paimon';
 import type { Access, SourceLocation } from '../store';

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { drain, failureOf, observe, prepare, query, values } from '../../../testing/engine';
 import { expectedRows, fixture, padded } from '../../../testing/fixtures';
-import { type Habit, replyTo, serve } from '../../../testing/server';
+import { type Habit, replyTo, serve } from '../../../testing/servers/server';
 
 const small = fixture('nested.v1.parquet');
 const large = padded(small);

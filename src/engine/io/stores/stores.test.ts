@@ -13,9 +13,9 @@ import {
   s3Error,
   TOKEN,
   xmlAnswer,
-} from '../../../testing/mock-store';
+} from '../../../testing/servers/mock-store';
 import { allRowsOf, filesNamed, merged, ODD_NAMES, parquetOf, tableUnder } from '../../../testing/objects';
-import { browse, classify } from '../../tables/browse';
+import { browse, classify } from '../../tables/opening/browse';
 import { rootOf } from '../address';
 import type { Access, SourceLocation } from '../store';
 import { addressOfEntry } from '../url-patterns';

@@ -6,7 +6,7 @@ import type { Batch } from '../../data/vector';
 import { slotsOf } from '../../query/plan';
 import { whereClause } from '../../query/sql/where';
 import { quoteIdentifier } from '../../query/sql/tokens';
-import { RECORD_COLUMNS } from '../../tables/buckets';
+import { RECORD_COLUMNS } from '../../tables/outline/buckets';
 import type { LakeTable } from '../../tables/lake';
 import type { Commit, History } from '../../tables/versions';
 import type { Run } from '../run';

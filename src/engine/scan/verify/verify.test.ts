@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { FILE_NAME, type Source, prepare } from '../../../testing/engine';
 import { answers, fixture, padded } from '../../../testing/fixtures';
 import { asDropped, dropped } from '../../../testing/paimon';
-import { type Chunk, int32s, intPage, leaf, oneColumn } from '../../../testing/parquet-builder';
-import { thrift } from '../../../testing/thrift';
+import { type Chunk, int32s, intPage, leaf, oneColumn } from '../../../testing/writers/parquet-builder';
+import { thrift } from '../../../testing/writers/thrift';
 import { concatBytes } from '../../base/bytes';
 import { Verifier } from './verify';
 

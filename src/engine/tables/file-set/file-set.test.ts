@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { serveFolder } from '../../../../scripts/range-server';
 import { failureOf, observe, query, values } from '../../../testing/engine';
 import { asDropped, casesOf, dropped, fileSet, filesOf, tablePath } from '../../../testing/paimon';
-import { int64s, leaf, oneColumn, TYPE } from '../../../testing/parquet-builder';
+import { int64s, leaf, oneColumn, TYPE } from '../../../testing/writers/parquet-builder';
 import { toUtf8 } from '../../base/bytes';
 import { OPTIMISATIONS } from '../../base/optimisations';
 import { typeName } from '../../data/types';

@@ -4,7 +4,7 @@ import { placeOf } from '../../io/address';
 import type { IoContext } from '../../io/object-reader';
 import type { FolderInfo } from '../../io/service';
 import type { Glob } from '../../io/url-patterns';
-import { ANY_TABLE_MARK, holdsData } from '../marks';
+import { ANY_TABLE_MARK, holdsData } from '../opening/marks';
 import { type Found, refuseTables } from './listing';
 
 /** Five pages of a bucket's listing. */

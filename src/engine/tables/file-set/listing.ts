@@ -1,7 +1,7 @@
 // Which of a folder's files are its data.
 import { groupBy } from '../../base/collections';
 import { fail } from '../../base/failure';
-import { isHidden, labelOf, LESSER_KINDS, PAIMON_DATA_FILE, TABLE_MARKS } from '../marks';
+import { isHidden, labelOf, LESSER_KINDS, PAIMON_DATA_FILE, TABLE_MARKS } from '../opening/marks';
 
 const OTHER_DATA = /\.(lance|xlsx?|(csv|tsv|jsonl?|ndjson)\.(bz2|xz|lz4|snappy|zip))$/i;
 

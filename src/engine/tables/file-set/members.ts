@@ -5,7 +5,7 @@ import type { OpenFile, TextOpening } from '../../formats/file-reader';
 import { detectFormat } from '../../formats/registry';
 import type { IoContext } from '../../io/object-reader';
 import type { FileInFolder } from '../../io/service';
-import { openFile } from '../open-file';
+import { openFile } from '../opening/open-file';
 
 const FOOTERS_AT_ONCE = 12;
 

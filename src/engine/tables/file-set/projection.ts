@@ -14,7 +14,7 @@ import type { ColumnRef, Query, Slot } from '../../query/plan';
 import type { ColumnStatistics } from '../../query/pruner';
 import { castBounds } from '../../query/shredded';
 import { findByName, HIDDEN_FIELDS, variantPath } from '../column-mapper';
-import { constantStatistics, rangeStatistics } from '../known-statistics';
+import { constantStatistics, rangeStatistics } from '../pruning/known-statistics';
 import type { DataFile, LakeProjection } from '../lake';
 import type { Part, StitchedColumn } from '../stitch/plan';
 import type { Projection, TableUnit } from '../table';

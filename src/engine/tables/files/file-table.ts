@@ -10,7 +10,7 @@ import type { ObjectLocation } from '../../io/store';
 import type { Query } from '../../query/plan';
 import { HIDDEN_FIELDS, mapColumn, topLevelPath } from '../column-mapper';
 import type { TableVersion } from '../versions';
-import { openFile } from '../open-file';
+import { openFile } from '../opening/open-file';
 import type { FileTableInfo, Projection, SingleFileTable } from '../table';
 import { checkPositions, fileColumnsOf, fileSplitOf, statisticsOfSource } from './file-units';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { type Options, query, type Source } from '../../../testing/engine';
 import { casesOf, dropped, tablesWithCases, WAREHOUSE } from '../../../testing/iceberg';
-import { serveTables } from '../../../testing/server';
+import { serveTables } from '../../../testing/servers/server';
 import { SAMPLES } from '../../../testing/warehouse';
 
 const BY_FIELD_ID = /\[\{"key":\d[^\]]*\]/g;

@@ -1,7 +1,7 @@
 import type { FolderInfo } from '../../io/service';
 import type { TableEntry, TableFormat } from '../lake';
-import { readDeletes } from './delete-files';
-import { findMetadata } from './find-metadata';
+import { readDeletes } from './deletes/files';
+import { findMetadata } from './metadata/find-metadata';
 import { type Finder, IcebergTable } from './table';
 
 function finderOf(folder: FolderInfo, entry: TableEntry | undefined): Finder {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { failureOf, prepare, query, values } from '../../../testing/engine';
 import { dropped, filesOf, withMetadata } from '../../../testing/iceberg';
 import { asDropped, pathsLike } from '../../../testing/warehouse';
-import { isTarget, Paths } from './paths';
+import { isTarget, Paths } from './metadata/paths';
 
 /** Long ids are kept as text, which the reader takes too. */
 const rewritten = (table, edit) =>

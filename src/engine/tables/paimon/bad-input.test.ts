@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { failureOf, prepare, query, values } from '../../../testing/engine';
 import { asDropped, dropped, editText, type Files, filesOf, pathsLike, withOption } from '../../../testing/paimon';
-import { serveTables } from '../../../testing/server';
+import { serveTables } from '../../../testing/servers/server';
 import { toFailure } from '../../base/failure';
 import type { LakeTable } from '../lake';
 

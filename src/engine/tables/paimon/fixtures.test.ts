@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { type Options, query, type Source } from '../../../testing/engine';
 import { casesOf, dropped, tablesWithCases } from '../../../testing/paimon';
-import { serveTables } from '../../../testing/server';
+import { serveTables } from '../../../testing/servers/server';
 
 /** Java prints a schema's options in the order of a hash table. */
 function parseOptions(line: string): string {

@@ -1,9 +1,9 @@
 import { fromUtf8 } from '../../base/bytes';
 import { toFailure } from '../../base/failure';
-import { readVector, type StoredVector } from '../deletion-vector';
+import { readVector, type StoredVector } from '../decoding/deletion-vector';
 import type { TableFormat } from '../lake';
-import { Metadata } from './metadata';
-import { applyStep, type Step } from './steps';
+import { Metadata } from './metadata/store';
+import { applyStep, type Step } from './values/steps';
 import { PaimonTable } from './table';
 
 export const paimon: TableFormat = {

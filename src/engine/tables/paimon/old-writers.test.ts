@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { prepare, query, values } from '../../../testing/engine';
 import { asDropped, casesOf, dropped, filesOf, withOption } from '../../../testing/paimon';
-import { serveTables } from '../../../testing/server';
+import { serveTables } from '../../../testing/servers/server';
 import type { LakeTable } from '../lake';
 
 afterEach(() => void vi.unstubAllGlobals());

@@ -20,7 +20,7 @@ import { localise } from '../../query/localise';
 import { ALWAYS, type Predicate, type Slot, slotsOf } from '../../query/plan';
 import { residualOf } from '../../query/pruner';
 import { findByName, variantPath } from '../column-mapper';
-import { judgeUnit } from '../prune-units';
+import { judgeUnit } from '../pruning/prune-units';
 import type { SplitContext } from '../split';
 import { bindById } from './by-id';
 import { openColumnar } from './open-part';

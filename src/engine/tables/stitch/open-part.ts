@@ -8,7 +8,7 @@ import { type IoContext, ObjectReader } from '../../io/object-reader';
 import type { FileRef } from '../../io/folders/open-folder';
 import type { FileInFolder } from '../../io/service';
 import { cached } from '../caches';
-import { openFile } from '../open-file';
+import { openFile } from '../opening/open-file';
 import { idOf, type Part } from './plan';
 
 /** Says that it was the table that named a missing file, and not the user. */

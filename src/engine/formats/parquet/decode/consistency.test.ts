@@ -19,7 +19,7 @@ import {
   prefixed,
   run,
   TYPE,
-} from '../../../../testing/parquet-builder';
+} from '../../../../testing/writers/parquet-builder';
 import { concatBytes } from '../../../base/bytes';
 
 const causeOf = async (file: Uint8Array, sql?: string) => (await failureOf(query(file, sql))).cause;

@@ -21,7 +21,7 @@ import {
   prefixed,
   run,
   TYPE,
-} from '../../../../testing/parquet-builder';
+} from '../../../../testing/writers/parquet-builder';
 import { concatBytes } from '../../../base/bytes';
 
 const required = leaf('required', 'c');

@@ -1,7 +1,7 @@
 // From a page's stored bytes to its levels and values.
 import { speculative } from '../../../base/async';
 import { type Codec, type Decompress, loadCodec } from '../../../base/codecs';
-import { crc32 } from '../../../base/crc32';
+import { crc32 } from '../../../base/hashes/crc32';
 import { corrupt, fail, toFailure } from '../../../base/failure';
 import { Loans } from '../../../base/loans';
 import type { ScalarVector } from '../../../data/vector';

@@ -14,7 +14,7 @@ import {
   oneColumn,
   type Schema,
   TYPE,
-} from '../../../../testing/parquet-builder';
+} from '../../../../testing/writers/parquet-builder';
 import { typeName } from '../../../data/types';
 
 const { LIST, MAP, MAP_KEY_VALUE } = CONVERTED;

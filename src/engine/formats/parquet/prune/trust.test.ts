@@ -18,8 +18,8 @@ import {
   type Page,
   type Schema,
   TYPE,
-} from '../../../../testing/parquet-builder';
-import { thrift, type ThriftStruct } from '../../../../testing/thrift';
+} from '../../../../testing/writers/parquet-builder';
+import { thrift, type ThriftStruct } from '../../../../testing/writers/thrift';
 import { concatBytes } from '../../../base/bytes';
 
 const int = leaf('required', 'c');

@@ -1,8 +1,8 @@
 // Version 4's typed statistics, put as the maps of earlier versions so that one reader serves both.
 import { bytesOf, toBigEndian, toUtf8 } from '../../../base/bytes';
 import { childFields, type DataType, type Field } from '../../../data/types';
-import type { Fields } from '../../record';
-import type { MetricName } from '../metrics';
+import type { Fields } from '../../decoding/record';
+import type { MetricName } from '../metadata/metrics';
 
 const FIRST_ID = 10_000;
 const IDS_FOR_EACH_FIELD = 200;

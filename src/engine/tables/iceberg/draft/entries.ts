@@ -3,11 +3,18 @@ import { corrupt, fail } from '../../../base/failure';
 import { readMumbling } from '../../../data/mumbling';
 import { type RowRanges, touches } from '../../../data/row-ranges';
 import { childFields, type Field } from '../../../data/types';
-import { Fields } from '../../record';
-import { type ColumnFile, type ContentFile, Inheritance, type Listing, type Manifest, oneOf } from '../manifests';
-import type { TableMetadata } from '../metadata';
-import { type Partition, Spec } from '../partitions';
-import { FIRST_RESERVED_ID, idsWithin } from '../schema';
+import { Fields } from '../../decoding/record';
+import {
+  type ColumnFile,
+  type ContentFile,
+  Inheritance,
+  type Listing,
+  type Manifest,
+  oneOf,
+} from '../metadata/manifests';
+import type { TableMetadata } from '../metadata/table-metadata';
+import { type Partition, Spec } from '../metadata/partitions';
+import { FIRST_RESERVED_ID, idsWithin } from '../metadata/schema';
 import { metricsOf } from './content-stats';
 import type { Records } from './records';
 

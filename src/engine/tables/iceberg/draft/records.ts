@@ -3,7 +3,7 @@ import { childFields, type DataType, type Field, isNested } from '../../../data/
 import type { FileRef } from '../../../io/folders/open-folder';
 import type { IoContext } from '../../../io/object-reader';
 import type { StitchHooks } from '../../lake';
-import { type PlainRow, plainRows } from '../../plain-rows';
+import { type PlainRow, plainRows } from '../../decoding/plain-rows';
 import { openUncounted } from '../../stitch/open-part';
 import type { Shape, StitchedColumn } from '../../stitch/plan';
 import { readSideFile } from '../../stitch/side-file';

@@ -3,9 +3,9 @@ import { type DataType, type Field, INT64, isNested } from '../../../data/types'
 import type { FileRef } from '../../../io/folders/open-folder';
 import type { Slot } from '../../../query/plan';
 import type { IndexSource, Sidecar, StitchedColumn } from '../../stitch/plan';
-import type { Group, GroupFile } from '../groups';
-import { isEvolving, isOn, type Schema } from '../schema';
-import { type PaimonField, toField } from '../types';
+import type { Group, GroupFile } from '../plan/groups';
+import { isEvolving, isOn, type Schema } from '../metadata/schema';
+import { type PaimonField, toField } from '../metadata/types';
 
 const SIDECAR_MAX_ROWS = 4096;
 const SIDECAR_MAX_RATIO = 0.05;

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { drain, newRun, newRuntime, observe, prepare, query, type Source } from '../../../../testing/engine';
 import { bytesRead, indexChecks, indexReasons, javaCase } from '../../../../testing/indexes';
 import { asDropped, dropped, filesOf, withOption } from '../../../../testing/paimon';
-import { serveTables } from '../../../../testing/server';
+import { serveTables } from '../../../../testing/servers/server';
 import { Scan } from '../../../scan/scan';
 import type { LakeTable } from '../../lake';
 

@@ -4,8 +4,8 @@ import type { IoContext } from '../../../io/object-reader';
 import { type Query, slotsOf } from '../../../query/plan';
 import type { RangeMap } from '../../lake';
 import type { StitchPlan } from '../../stitch/plan';
-import type { Group, Origin } from '../groups';
-import { isEvolving, isOn } from '../schema';
+import type { Group, Origin } from '../plan/groups';
+import { isEvolving, isOn } from '../metadata/schema';
 import type { Survey } from './global/survey';
 
 async function surveyOf(

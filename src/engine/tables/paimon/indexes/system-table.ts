@@ -1,8 +1,8 @@
 import { type DataType, INT32, INT64, STRING } from '../../../data/types';
-import type { HeldColumn } from '../../held-table';
-import { Fields } from '../../record';
-import type { IndexFile } from '../manifests';
-import type { Schema } from '../schema';
+import type { HeldColumn } from '../../opening/held-table';
+import { Fields } from '../../decoding/record';
+import type { IndexFile } from '../metadata/manifests';
+import type { Schema } from '../metadata/schema';
 
 const VECTOR: DataType = {
   kind: 'struct',

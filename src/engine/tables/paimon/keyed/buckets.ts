@@ -2,9 +2,9 @@
 import { groupBy } from '../../../base/collections';
 import { partitionPoint } from '../../../base/search';
 import { scalarText } from '../../../data/scalar-text';
-import type { Bucket, LevelFile } from '../../buckets';
-import { describeFile } from '../describe';
-import type { Group } from '../groups';
+import type { Bucket, LevelFile } from '../../outline/buckets';
+import { describeFile } from '../explain/describe';
+import type { Group } from '../plan/groups';
 import { compareKeys, isKeyed, type Key, keyFieldsOf } from './keys';
 import { bucketKeyOf, checkedKeyRange, sectionsOf } from './sections';
 

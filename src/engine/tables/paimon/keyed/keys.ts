@@ -1,10 +1,10 @@
 // A primary key within its bucket, and the bounds that a manifest records of it.
 import { corrupt } from '../../../base/failure';
 import { compareScalars, type Scalar } from '../../../data/scalar';
-import { BinaryRow } from '../binary-row';
-import type { FileEntry } from '../manifests';
-import { isOn, type Schema } from '../schema';
-import type { PaimonField } from '../types';
+import { BinaryRow } from '../values/binary-row';
+import type { FileEntry } from '../metadata/manifests';
+import { isOn, type Schema } from '../metadata/schema';
+import type { PaimonField } from '../metadata/types';
 
 export type Key = (Scalar | null)[];
 

@@ -1,11 +1,11 @@
 // What a file of a primary-key table says of each record, beside its values.
 import { type DataType, type Field, INT32, INT64 } from '../../../data/types';
-import { RECORD_COLUMNS } from '../../buckets';
+import { RECORD_COLUMNS } from '../../outline/buckets';
 import { folds } from '../../merge/plan';
 import type { Provider } from '../../stitch/plan';
-import type { Group } from '../groups';
-import { isOn, type Schema } from '../schema';
-import type { PaimonField } from '../types';
+import type { Group } from '../plan/groups';
+import { isOn, type Schema } from '../metadata/schema';
+import type { PaimonField } from '../metadata/types';
 import { keyFieldsOf } from './keys';
 import { engineNameOf } from './rule';
 

@@ -4,8 +4,8 @@ import { holdsBlobs } from '../../../data/blob-reference';
 import { isNested } from '../../../data/types';
 import type { Slot } from '../../../query/plan';
 import { type FieldFunction, FUNCTION_NAMES, type MergeRule, type SequenceGroup } from '../../merge/plan';
-import { isOn, listedIn, type Schema } from '../schema';
-import type { PaimonField } from '../types';
+import { isOn, listedIn, type Schema } from '../metadata/schema';
+import type { PaimonField } from '../metadata/types';
 import { fieldNamed } from './keys';
 
 const ENGINES = ['deduplicate', 'first-row', 'partial-update', 'aggregation'] as const;

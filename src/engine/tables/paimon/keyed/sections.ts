@@ -2,9 +2,9 @@
 import { groupBy } from '../../../base/collections';
 import { corrupt, fail } from '../../../base/failure';
 import { isExactNumber } from '../../../data/types';
-import type { Group } from '../groups';
-import { isOn, type Schema } from '../schema';
-import { isSameScalar } from '../types';
+import type { Group } from '../plan/groups';
+import { isOn, type Schema } from '../metadata/schema';
+import { isSameScalar } from '../metadata/types';
 import { compareKeys, isClustered, isKeyed, type Key, keyFieldsOf, keyRangeOf } from './keys';
 import { engineNameOf } from './rule';
 

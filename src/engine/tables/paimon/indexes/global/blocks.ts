@@ -1,6 +1,6 @@
 // The blocks of a global index. Each is followed by a byte for its compression, and a CRC-32 of both.
 import { loadCodec } from '../../../../base/codecs';
-import { crc32 } from '../../../../base/crc32';
+import { crc32 } from '../../../../base/hashes/crc32';
 import { corrupt, fail } from '../../../../base/failure';
 import { JavaCursor } from '../../../../base/java-cursor';
 import type { IndexBytes, Span } from '../index-bytes';

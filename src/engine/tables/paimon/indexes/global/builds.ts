@@ -4,8 +4,8 @@ import { groupBy, sumOf } from '../../../../base/collections';
 import { corrupt } from '../../../../base/failure';
 import type { FileRef } from '../../../../io/folders/open-folder';
 import type { MappedIndex } from '../../../lake';
-import type { Origin } from '../../groups';
-import type { IndexFile } from '../../manifests';
+import type { Origin } from '../../plan/groups';
+import type { IndexFile } from '../../metadata/manifests';
 
 const SEARCHABLE = ['btree', 'bitmap'];
 /** "DEIX", and version 1. */

@@ -2,10 +2,10 @@
 import { mapLimited } from '../../../../base/async';
 import type { IoContext } from '../../../../io/object-reader';
 import type { Coverage } from '../../../lake';
-import type { Group, GroupFile, Origin } from '../../groups';
-import { READS_AT_ONCE } from '../../planning';
-import { columnSequenceOf, holdersOf, partitionValue } from '../../providers';
-import { isSameScalar, type PaimonField } from '../../types';
+import type { Group, GroupFile, Origin } from '../../plan/groups';
+import { READS_AT_ONCE } from '../../plan/planning';
+import { columnSequenceOf, holdersOf, partitionValue } from '../../plan/providers';
+import { isSameScalar, type PaimonField } from '../../metadata/types';
 import { isStoredExactly } from '../extra-files';
 
 export type Judgement = Pick<Coverage, 'freshness' | 'because'>;

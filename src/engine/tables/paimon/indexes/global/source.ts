@@ -3,7 +3,7 @@ import { sumOf } from '../../../../base/collections';
 import type { DataType } from '../../../../data/types';
 import type { Slot } from '../../../../query/plan';
 import type { IndexSource } from '../../../stitch/plan';
-import type { Group } from '../../groups';
+import type { Group } from '../../plan/groups';
 import type { Cover } from './survey';
 
 export interface GlobalIndexSource extends IndexSource {

@@ -5,9 +5,9 @@ import { partitionPoint } from '../../../../base/search';
 import type { IoContext } from '../../../../io/object-reader';
 import type { Coverage } from '../../../lake';
 import { whyUnusable } from '../../../stitch/dispensable';
-import type { Group } from '../../groups';
-import type { IndexFile } from '../../manifests';
-import { READS_AT_ONCE } from '../../planning';
+import type { Group } from '../../plan/groups';
+import type { IndexFile } from '../../metadata/manifests';
+import { READS_AT_ONCE } from '../../plan/planning';
 import { type Build, buildsOf } from './builds';
 import { doubtOfType, freshnessIn, type Judgement, unproven } from './freshness';
 
