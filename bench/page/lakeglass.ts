@@ -7,7 +7,7 @@ import { answerOf, joined, noAnswer } from './answer';
 export function lakeglassEngine(): Engine {
   const pool = new WorkerPool();
   return {
-    start: () => pool.coordinator.warmUp(),
+    start: () => pool.coordinator.sources.warmUp(),
     async run({ url, sql }) {
       let answer = noAnswer();
       for await (const { fields, batch } of pool.stream({ kind: 'url', url }, sql)) {

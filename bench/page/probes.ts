@@ -27,8 +27,9 @@ async function finish(pool: WorkerPool, id: number, request: RunRequest): Promis
 async function repeat(pool: WorkerPool, probe: Probe, mark: () => Promise<unknown>): Promise<Figures> {
   const rowsOf = async (id: number): Promise<number> => {
     const { rowCount } = await finish(pool, id, requestOf(probe));
-    const { fields } = await pool.coordinator.shape(id);
-    return (await pool.coordinator.window(id, { id: 0, start: 0, end: rowCount, columns: [...fields.keys()] })).length;
+    const { fields } = await pool.coordinator.result.shape(id);
+    return (await pool.coordinator.result.window(id, { id: 0, start: 0, end: rowCount, columns: [...fields.keys()] }))
+      .length;
   };
   const firstRows = await rowsOf(1);
   await mark();
@@ -40,7 +41,7 @@ async function cancel(pool: WorkerPool, probe: Probe): Promise<Figures> {
   const run = (id: number): Promise<[RunStatus, void]> =>
     Promise.all([
       finish(pool, id, { ...requestOf(probe), disabled: ['byte-cache', 'condition-cache'] }),
-      pool.coordinator.setByteCap(id, Infinity),
+      pool.coordinator.result.setByteCap(id, Infinity),
     ]);
   const [{ elapsedMs }] = await run(CLICKS);
   const times: number[] = [];
@@ -49,7 +50,7 @@ async function cancel(pool: WorkerPool, probe: Probe): Promise<Figures> {
     const running = run(id);
     await pause((elapsedMs * (id + 0.5)) / CLICKS);
     const start = performance.now();
-    const [[{ state }]] = await Promise.all([running, pool.coordinator.cancel(id)]);
+    const [[{ state }]] = await Promise.all([running, pool.coordinator.result.cancel(id)]);
     times.push(performance.now() - start);
     if (state === 'cancelled') cancels++;
   }
@@ -74,7 +75,7 @@ async function timers(pool: WorkerPool, { url, sql }: Probe): Promise<Figures> {
 
 export async function runProbe(probe: Probe, settleMs: number, mark: () => Promise<unknown>): Promise<Figures> {
   const pool = new WorkerPool();
-  await pool.coordinator.warmUp();
+  await pool.coordinator.sources.warmUp();
   await pause(settleMs);
   return { repeat, cancel, timers }[probe.probe](pool, probe, mark);
 }

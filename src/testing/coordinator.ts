@@ -20,7 +20,7 @@ export class TestPage {
   async run(source: Source, sql = 'SELECT * FROM t', more: Partial<RunRequest> = {}): Promise<this> {
     const id = ++this.runId;
     const request = { sourceKey: String(id), location: locationOf(source), version: {}, sql, disabled: [], ...more };
-    await this.coordinator.start(id, request, (status) => void (id === this.runId && (this.status = status)));
+    await this.coordinator.result.start(id, request, (status) => void (id === this.runId && (this.status = status)));
     return this;
   }
 }

@@ -5,11 +5,13 @@ import type { HeldTrees } from './held-trees';
 import { onDeath } from './life';
 import type { Greeting } from './protocol';
 
+export type RemoteCoordinator = { [Service in keyof Coordinator]: Remote<Coordinator[Service]> };
+
 const engineWorker = (name: 'coordinator' | 'scanner'): Worker =>
   new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module', name });
 
 export class Crew {
-  readonly coordinator: Remote<Coordinator>;
+  readonly coordinator: RemoteCoordinator;
   private readonly workers: Worker[] = [];
 
   /** `firstId` keeps the ids that it gives out apart from those of an earlier crew. */
@@ -36,7 +38,7 @@ export class Crew {
       ...scanners.map((scanner) => scanner.toIo.port1),
     ]);
     for (const scanner of scanners) greet(engineWorker('scanner'), [scanner.toIo.port2, scanner.toCoordinator.port1]);
-    this.coordinator = wrap<Coordinator>(toPage.port2);
+    this.coordinator = wrap(toPage.port2) as unknown as RemoteCoordinator;
   }
 
   terminate(): void {

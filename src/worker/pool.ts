@@ -1,10 +1,9 @@
-import { proxy, type Remote, transfer } from 'comlink';
+import { proxy, transfer } from 'comlink';
 import { speculative } from '../engine/base/async';
 import { cancelled, fail } from '../engine/base/failure';
 import type { SourceLocation } from '../engine/io/store';
 import type { ProfileNode } from '../engine/profile/tree';
-import type { Coordinator } from './coordinator';
-import { Crew } from './crew';
+import { Crew, type RemoteCoordinator } from './crew';
 import { HeldTrees } from './held-trees';
 import type { RunRequest, RunStatus, StreamedBatch } from './protocol';
 import { buffersOf, carryFailuresAsData } from './transport';
@@ -14,12 +13,15 @@ const IDS_FOR_EACH_CREW = 1_000_000;
 
 type Call = (...args: unknown[]) => Promise<unknown>;
 
+const byName = (member: (name: string) => unknown): unknown =>
+  new Proxy({}, { get: (_, name: string) => member(name) });
+
 /**
  * The workers, as the page sees them. The first call starts them. If one dies, all that was asked of them fails, and
  * the next call starts new ones.
  */
 export class WorkerPool {
-  readonly coordinator: Remote<Coordinator>;
+  readonly coordinator: RemoteCoordinator;
   readonly held = new HeldTrees();
   /** Called when the workers are lost, and with them the open table and its result. */
   onLoss: (error: Error) => void = () => undefined;
@@ -31,20 +33,23 @@ export class WorkerPool {
 
   constructor(private readonly scannerCount = Math.min(MAX_SCANNERS, navigator.hardwareConcurrency || 2)) {
     carryFailuresAsData();
-    const method =
-      (_: unknown, name: string): Call =>
-      (...args) =>
-        this.call(name, args);
-    this.coordinator = new Proxy({}, { get: method }) as Remote<Coordinator>;
+    const remote = byName((service) =>
+      byName(
+        (method): Call =>
+          (...args) =>
+            this.call(service, method, args),
+      ),
+    );
+    this.coordinator = remote as RemoteCoordinator;
   }
 
   async useDisk(isOn: boolean): Promise<void> {
-    await this.coordinator.useDisk(isOn);
+    await this.coordinator.sources.useDisk(isOn);
     this.usesDisk = isOn;
   }
 
   start(id: number, request: RunRequest, onStatus: (status: RunStatus) => void): Promise<void> {
-    return this.coordinator.start(id, request, proxy(onStatus));
+    return this.coordinator.result.start(id, request, proxy(onStatus));
   }
 
   /** A query's whole result. The next batches are on their way while the caller has this one, which lasts until it asks for the next. */
@@ -56,17 +61,17 @@ export class WorkerPool {
     const { coordinator } = this;
     const id = this.streams++;
     const pull = (spent?: ArrayBuffer[]): Promise<StreamedBatch | undefined> =>
-      speculative(coordinator.pull(id, spent && transfer(spent, spent)));
-    const [opened, ...pulls] = [coordinator.openStream(id, location, sql), pull(), pull(), pull()];
+      speculative(coordinator.streams.pull(id, spent && transfer(spent, spent)));
+    const [opened, ...pulls] = [coordinator.streams.openStream(id, location, sql), pull(), pull(), pull()];
     try {
       await opened;
       for (let next = await pulls.shift(); next; next = await pulls.shift()) {
         yield next;
         pulls.push(pull(buffersOf(next.batch)));
       }
-      onProfile?.(await coordinator.streamProfile(id));
+      onProfile?.(await coordinator.streams.streamProfile(id));
     } finally {
-      if (this.crew) void speculative(coordinator.closeStream(id));
+      if (this.crew) void speculative(coordinator.streams.closeStream(id));
     }
   }
 
@@ -77,11 +82,11 @@ export class WorkerPool {
     this.waiting.clear();
   }
 
-  private call(name: string, args: unknown[]): Promise<unknown> {
-    const methods = this.currentCrew().coordinator as unknown as Record<string, Call>;
+  private call(service: string, method: string, args: unknown[]): Promise<unknown> {
+    const services = this.currentCrew().coordinator as unknown as Record<string, Record<string, Call>>;
     return new Promise((resolve, reject) => {
       this.waiting.add(reject);
-      void methods[name](...args)
+      void services[service][method](...args)
         .then(resolve, reject)
         .finally(() => this.waiting.delete(reject));
     });
@@ -97,7 +102,7 @@ export class WorkerPool {
       this.terminate(error);
       this.onLoss(error);
     });
-    if (this.usesDisk) void crew.coordinator.useDisk(true).catch(() => undefined);
+    if (this.usesDisk) void crew.coordinator.sources.useDisk(true).catch(() => undefined);
     return (this.crew = crew);
   }
 }

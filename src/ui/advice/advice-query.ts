@@ -7,5 +7,5 @@ import { useApp } from '../state/store';
 /** It waits for the scan to stop, since half of one would give other findings at every step. */
 export function useAdvice(): UseQueryResult<Advice> {
   const hasStopped = useApp(({ status }) => status.isPlanned && status.state !== 'running');
-  return useLive('advice', (runId) => pool.coordinator.advice(runId), hasStopped);
+  return useLive('advice', (runId) => pool.coordinator.evidence.advice(runId), hasStopped);
 }

@@ -41,7 +41,7 @@ function kindQuery(row: Row): UseQueryOptions<RowKind> {
       if (isBucket(row) || !source.location) return { kind: 'bucket' };
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
       signal.throwIfAborted();
-      return pool.coordinator.classify(reachable(source.location, source));
+      return pool.coordinator.sources.classify(reachable(source.location, source));
     },
     gcTime: KEEP_MS,
   });

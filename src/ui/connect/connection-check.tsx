@@ -59,7 +59,7 @@ export function ConnectionCheck({ source, url }: { source: Source; url: string }
   const runId = useApp((state) => state.runId);
   const { data: report, error } = useQuery({
     queryKey: ['connection', runId],
-    queryFn: () => pool.coordinator.checkConnection(url, reachable({ kind: 'url', url }, source)),
+    queryFn: () => pool.coordinator.sources.checkConnection(url, reachable({ kind: 'url', url }, source)),
   });
   // It fails only where no request can be made, which the run has already said.
   if (error) return null;

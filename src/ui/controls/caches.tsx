@@ -60,7 +60,7 @@ function CacheTable({ report }: { report: CacheReport }): ReactElement {
 export function Caches(): ReactElement {
   const report = useQuery({
     queryKey: ['caches'],
-    queryFn: () => pool.coordinator.caches(),
+    queryFn: () => pool.coordinator.sources.caches(),
     refetchInterval: REFRESH_MS,
   });
   const change = useMutation({
@@ -90,7 +90,7 @@ export function Caches(): ReactElement {
         <button
           type="button"
           className="button push"
-          onClick={() => change.mutate(() => pool.coordinator.clearCaches())}
+          onClick={() => change.mutate(() => pool.coordinator.sources.clearCaches())}
         >
           Clear all
         </button>

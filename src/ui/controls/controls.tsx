@@ -35,10 +35,20 @@ export function Controls(): ReactElement {
       <Menu title="Run elsewhere" width={680} isDisabled={!hasPlan}>
         {() => <HandOffPanel />}
       </Menu>
-      <Menu title="Verify" width={460} isDisabled={!isPlanned} onClose={() => void pool.coordinator.cancelVerifying()}>
+      <Menu
+        title="Verify"
+        width={460}
+        isDisabled={!isPlanned}
+        onClose={() => void pool.coordinator.checks.cancelVerifying()}
+      >
         {(close) => <Verify close={close} />}
       </Menu>
-      <Menu title="Save scan" width={440} isDisabled={!isAtRest} onClose={() => void pool.coordinator.cancelSaving()}>
+      <Menu
+        title="Save scan"
+        width={440}
+        isDisabled={!isAtRest}
+        onClose={() => void pool.coordinator.outputs.cancelSaving()}
+      >
         {(close) => (
           <Suspense>
             <SaveForm close={close} />

@@ -51,9 +51,13 @@ function Outcome({
 export function Verify({ close }: { close: () => void }): ReactElement {
   const runId = useApp((state) => state.runId);
   const [progress, setProgress] = useState({ rows: 0, bytes: 0 });
-  const cost = useQuery({ queryKey: ['verify-cost', runId], queryFn: () => pool.coordinator.prepareVerifying(runId) });
+  const cost = useQuery({
+    queryKey: ['verify-cost', runId],
+    queryFn: () => pool.coordinator.checks.prepareVerifying(runId),
+  });
   const check = useMutation({
-    mutationFn: () => pool.coordinator.verify(proxy((rows: number, bytes: number) => setProgress({ rows, bytes }))),
+    mutationFn: () =>
+      pool.coordinator.checks.verify(proxy((rows: number, bytes: number) => setProgress({ rows, bytes }))),
     networkMode: 'always',
   });
   if (check.data) return <Outcome verification={check.data} close={close} />;

@@ -42,7 +42,7 @@ function Choices(): ReactElement {
   const [isVerbatim, setIsVerbatim] = useState(false);
   const check = useQuery({
     queryKey: ['export-check', runId, format],
-    queryFn: () => pool.coordinator.checkExport(runId, format).then(() => true),
+    queryFn: () => pool.coordinator.outputs.checkExport(runId, format).then(() => true),
   });
   return (
     <form

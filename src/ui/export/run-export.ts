@@ -46,7 +46,7 @@ export async function runExport({ format, isVerbatim }: ExportRequest): Promise<
   show(NO_PROGRESS);
   addEventListener('beforeunload', warnOfLeaving);
   try {
-    const { file, ...result } = await pool.coordinator
+    const { file, ...result } = await pool.coordinator.outputs
       .exportResult(runId, { format, isVerbatim, handle }, proxy(show))
       .finally(() => {
         isOver = true;
@@ -60,6 +60,6 @@ export async function runExport({ format, isVerbatim }: ExportRequest): Promise<
   }
 }
 
-export const cancelExport = (): void => void pool.coordinator.cancelExport();
-export const raiseExportCap = (bytes: number): void => void pool.coordinator.setExportByteCap(bytes);
+export const cancelExport = (): void => void pool.coordinator.outputs.cancelExport();
+export const raiseExportCap = (bytes: number): void => void pool.coordinator.outputs.setExportByteCap(bytes);
 export const dismissExport = (): void => update({ exporting: undefined });

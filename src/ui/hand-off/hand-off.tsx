@@ -42,7 +42,7 @@ function Form({ form }: { form: HandOff }): ReactElement {
 export function HandOffPanel(): ReactElement {
   const runId = useApp((state) => state.runId);
   const [chosen, setChosen] = useState(0);
-  const forms = useQuery({ queryKey: ['hand-off', runId], queryFn: () => pool.coordinator.handOffs(runId) });
+  const forms = useQuery({ queryKey: ['hand-off', runId], queryFn: () => pool.coordinator.outputs.handOffs(runId) });
   return (
     <Loaded query={forms} waiting="Writing the query…">
       {(all) => (

@@ -10,7 +10,7 @@ export function LargeScan(): ReactNode {
   const isUnderWay = useApp(({ status }) => status.isPlanned && ['running', 'paused'].includes(status.state));
   const { data: bytes } = useQuery({
     queryKey: ['large-scan', runId],
-    queryFn: () => pool.coordinator.largeScanBytes(runId),
+    queryFn: () => pool.coordinator.result.largeScanBytes(runId),
     enabled: isUnderWay,
   });
   if (!isUnderWay || !bytes) return null;

@@ -34,7 +34,7 @@ export function useTarget({ target, columnList }: LoadForm): UseQueryResult<Open
   const key = JSON.stringify([source?.key, source?.text, isTyped && columnList]);
   return useQuery({
     queryKey: ['load-target', key],
-    queryFn: choice ? async () => ({ ...(await pool.coordinator.loadTarget(choice)), key }) : skipToken,
+    queryFn: choice ? async () => ({ ...(await pool.coordinator.checks.loadTarget(choice)), key }) : skipToken,
     placeholderData: isTyped ? keepPreviousData : undefined,
   });
 }
@@ -48,7 +48,7 @@ export function useMapping(
   return useQuery({
     queryKey: ['load-mapping', tableId, opened?.key, settings],
     queryFn: isKnown
-      ? async () => ({ ...(await pool.coordinator.mapLoad(tableId, opened.target, settings)), key: opened.key })
+      ? async () => ({ ...(await pool.coordinator.checks.mapLoad(tableId, opened.target, settings)), key: opened.key })
       : skipToken,
     placeholderData: keepPreviousData,
   });

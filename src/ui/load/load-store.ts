@@ -55,12 +55,12 @@ export function startCheck(source: string, subject: string, target: Target, sett
     announce();
   };
   const listener = proxy((progress: LoadProgress) => reach({ state: 'running', progress }));
-  pool.coordinator.checkLoad(target, settings, listener).then(
+  pool.coordinator.checks.checkLoad(target, settings, listener).then(
     (result) => reach({ state: 'done', result }),
     (error: unknown) => reach({ state: 'failed', failure: toFailure(error) }),
   );
 }
 
 export function cancelCheck(): void {
-  void pool.coordinator.cancelLoad();
+  void pool.coordinator.checks.cancelLoad();
 }

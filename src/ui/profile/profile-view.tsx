@@ -21,7 +21,7 @@ const PAGES = { requests: 'Requests', workers: 'Workers', runs: 'All runs' };
 type Page = keyof typeof PAGES;
 
 async function save(format: ProfileFormat): Promise<void> {
-  const text = await pool.coordinator.profileFile(getState().runId, format);
+  const text = await pool.coordinator.outputs.profileFile(getState().runId, format);
   download(`lakeglass-${format}.json`, new Blob([text], { type: 'application/json' }));
 }
 

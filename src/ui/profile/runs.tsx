@@ -138,7 +138,7 @@ function History({ history: { runs, total } }: { history: RunHistory }): ReactEl
 
 export function Runs(): ReactElement {
   return (
-    <Loaded query={useLive('runs', () => pool.coordinator.runs(), true)} waiting="Listing the runs…">
+    <Loaded query={useLive('runs', () => pool.coordinator.evidence.runs(), true)} waiting="Listing the runs…">
       {(history) => <History history={history} />}
     </Loaded>
   );

@@ -13,7 +13,7 @@ import { getState } from '../state/store';
 async function save(): Promise<{ name: string; bytes: number; leftOut: string[] }> {
   const { runId, source } = getState();
   const name = nameAfter(source?.label ?? '', `-scan${SAVED_ENDING}`);
-  const { file, leftOut } = await pool.coordinator.saveScan(runId);
+  const { file, leftOut } = await pool.coordinator.outputs.saveScan(runId);
   download(name, file.slice(0, file.size, 'application/octet-stream'));
   return { name, bytes: file.size, leftOut };
 }

@@ -25,8 +25,8 @@ function summaryQuery(
 ): UseQueryOptions<ColumnSummary[]> {
   const ask = (table: number, signal: AbortSignal): Promise<ColumnSummary[]> => {
     const id = asked++;
-    signal.addEventListener('abort', () => void pool.coordinator.cancelSummary(id));
-    return pool.coordinator.summarise(table, { id, columns, extent }, proxy(onProgress));
+    signal.addEventListener('abort', () => void pool.coordinator.table.cancelSummary(id));
+    return pool.coordinator.table.summarise(table, { id, columns, extent }, proxy(onProgress));
   };
   return {
     queryKey: ['summary', tableId, extent, columns],

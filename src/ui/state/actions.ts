@@ -25,7 +25,7 @@ function showFailure(runId: number, failure: Failure): void {
 }
 
 function showSaved(runId: number, source: Source, file: Blob): void {
-  pool.coordinator.openSaved(runId, file, source.label).then(
+  pool.coordinator.result.openSaved(runId, file, source.label).then(
     (saved) => {
       if (getState().runId !== runId) return;
       const { outcome, tableId, rowCount, elapsedMs, bytes, requests, notices, name } = saved;
@@ -60,7 +60,7 @@ function startRun(source: Source | undefined, address: Address): void {
       previous.selection?.kind === 'provider' && source?.key === previous.source?.key ? previous.selection : undefined,
   });
   document.title = source ? `${source.label} · lakeglass` : 'lakeglass';
-  if (!source?.location && previous.runId > 0) void pool.coordinator.cancel(previous.runId);
+  if (!source?.location && previous.runId > 0) void pool.coordinator.result.cancel(previous.runId);
   if (!source) return;
   if (!source.location) {
     const [cause, advice] = source.address.startsWith(LOCAL_PREFIX)
@@ -211,13 +211,13 @@ export const showFile = (file: string | undefined, selection?: Selection): void 
   show({ file, view: 'pruning' }, selection);
 
 export function cancelRun(): void {
-  void pool.coordinator.cancel(getState().runId);
+  void pool.coordinator.result.cancel(getState().runId);
 }
 
 export const nextByteCap = (cap: number): number => cap * BYTE_CAP_STEP;
 
 export function raiseByteCap(bytes: number): void {
-  void pool.coordinator.setByteCap(getState().runId, bytes);
+  void pool.coordinator.result.setByteCap(getState().runId, bytes);
 }
 
 /** Runs again with the user's consent, which holds for this source until the page is closed. */
@@ -231,7 +231,7 @@ export function allow(need: NonNullable<Failure['needs']>): void {
 
 export function refine(refinement: Refinement, view = getState().address.view): void {
   const { address, runId } = getState();
-  pool.coordinator.refine(runId, address.sql, refinement).then(
+  pool.coordinator.result.refine(runId, address.sql, refinement).then(
     (sql) => go(getState().source, { sql, view }),
     (error: unknown) => showFailure(runId, toFailure(error)),
   );

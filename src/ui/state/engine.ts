@@ -9,7 +9,7 @@ export function warmUpOnIntent(): void {
   const warmUp = (): void => {
     listening.abort();
     // A query will report workers that cannot start.
-    pool.coordinator.warmUp().catch(() => undefined);
+    pool.coordinator.sources.warmUp().catch(() => undefined);
   };
   for (const type of ['pointerdown', 'keydown', 'input', 'dragenter'])
     addEventListener(type, warmUp, { signal: listening.signal });

@@ -16,7 +16,7 @@ const KEEP_MS = 300_000;
 export type TableHistory = History & { tableId: number };
 
 export const useWholeHistory = (): UseQueryResult<TableHistory> =>
-  useOfTable('whole-history', async (tableId) => ({ ...(await coordinator.history(tableId, 'whole')), tableId }));
+  useOfTable('whole-history', async (tableId) => ({ ...(await coordinator.table.history(tableId, 'whole')), tableId }));
 
 export function metadataQuery(
   tableId: number,
@@ -25,7 +25,7 @@ export function metadataQuery(
 ): UseQueryOptions<MetadataEntry[]> {
   return queryOptions<MetadataEntry[]>({
     queryKey: ['metadata', tableId, commit, path],
-    queryFn: () => coordinator.metadata(tableId, commit, path),
+    queryFn: () => coordinator.table.metadata(tableId, commit, path),
     gcTime: KEEP_MS,
   });
 }
@@ -33,7 +33,7 @@ export function metadataQuery(
 export function useRecorded(tableId: number, commit: string, path: readonly number[]): UseQueryResult<Recorded> {
   return useQuery({
     queryKey: ['recorded', tableId, commit, path],
-    queryFn: () => coordinator.recorded(tableId, commit, path),
+    queryFn: () => coordinator.table.recorded(tableId, commit, path),
   });
 }
 
@@ -54,14 +54,18 @@ export function useAnswer<Kind extends HistoryQuestion['kind']>(
   const ask = (asked: HistoryQuestion, signal: AbortSignal): Promise<HistoryAnswers[Kind]> => {
     const id = questionsAsked++;
     setWork({ id });
-    signal.addEventListener('abort', () => void coordinator.cancelQuestion(tableId, id));
+    signal.addEventListener('abort', () => void coordinator.table.cancelQuestion(tableId, id));
     const listener = proxy((progress: EnquiryProgress) => void (signal.aborted || setWork({ id, progress })));
-    return coordinator.askHistory(tableId, id, asked, listener) as Promise<HistoryAnswers[Kind]>;
+    return coordinator.table.askHistory(tableId, id, asked, listener) as Promise<HistoryAnswers[Kind]>;
   };
   const query = useQuery({
     queryKey: ['answer', tableId, question],
     queryFn: question ? ({ signal }) => ask(question, signal) : skipToken,
     gcTime: KEEP_MS,
   });
-  return { query, progress: work?.progress, cancel: () => void (work && coordinator.cancelQuestion(tableId, work.id)) };
+  return {
+    query,
+    progress: work?.progress,
+    cancel: () => void (work && coordinator.table.cancelQuestion(tableId, work.id)),
+  };
 }

@@ -18,47 +18,53 @@ export type TableMap = RangeMap & { tableId: number; snapshot: number | undefine
 
 export function useRangeMap(): UseQueryResult<TableMap> {
   return useOfTable('ranges', async (tableId) => {
-    const [map, table] = await Promise.all([coordinator.rangeMap(tableId), coordinator.tableInfo(tableId)]);
+    const [map, table] = await Promise.all([coordinator.table.rangeMap(tableId), coordinator.table.tableInfo(tableId)]);
     return { ...map, tableId, snapshot: table.kind === 'lake' ? table.snapshot?.id : undefined };
   });
 }
 
 export const useBuckets = (): UseQueryResult<Bucket[]> =>
-  useOfTable('buckets', (tableId) => coordinator.buckets(tableId));
+  useOfTable('buckets', (tableId) => coordinator.table.buckets(tableId));
 
 export const useHistory = (): UseQueryResult<History> =>
-  useOfTable('history', (tableId) => coordinator.history(tableId, 'line'));
+  useOfTable('history', (tableId) => coordinator.table.history(tableId, 'line'));
 
 export function useColumnWeights({ tableId }: TableMap): number[] | undefined {
-  return useQuery({ queryKey: ['weights', tableId], queryFn: () => coordinator.columnWeights(tableId) }).data;
+  return useQuery({ queryKey: ['weights', tableId], queryFn: () => coordinator.table.columnWeights(tableId) }).data;
 }
 
 export function useDeletedRows({ tableId, ranges }: TableMap, range: number): UseQueryResult<RowRanges> {
-  const queryFn = ranges[range].deletedRows === 0 ? skipToken : () => coordinator.deletedRows(tableId, range);
+  const queryFn = ranges[range].deletedRows === 0 ? skipToken : () => coordinator.table.deletedRows(tableId, range);
   return useQuery({ queryKey: ['deleted', tableId, range], queryFn, gcTime: 60_000 });
 }
 
 /** Null if the query reads a system table. */
 export function useGroups(): UseQueryResult<GroupReport | null> {
   const isPlanned = useApp((state) => state.status.isPlanned);
-  return useLive('groups', (runId) => coordinator.groups(runId), isPlanned);
+  return useLive('groups', (runId) => coordinator.evidence.groups(runId), isPlanned);
 }
 
 export function useGroupFiles(group: number): UseQueryResult<DataFile[]> {
   const runId = useApp((state) => state.runId);
-  return useQuery({ queryKey: ['group-files', runId, group], queryFn: () => coordinator.groupFiles(runId, group) });
+  return useQuery({
+    queryKey: ['group-files', runId, group],
+    queryFn: () => coordinator.evidence.groupFiles(runId, group),
+  });
 }
 
 export function useGroupDeletes(group: number): UseQueryResult<DeleteSource[]> {
   const runId = useApp((state) => state.runId);
-  return useQuery({ queryKey: ['group-deletes', runId, group], queryFn: () => coordinator.groupDeletes(runId, group) });
+  return useQuery({
+    queryKey: ['group-deletes', runId, group],
+    queryFn: () => coordinator.evidence.groupDeletes(runId, group),
+  });
 }
 
 export function useCellTrace(rowId: number, column: number): UseQueryResult<CellTrace> {
   const runId = useApp((state) => state.runId);
   return useQuery({
     queryKey: ['trace', runId, rowId, column],
-    queryFn: () => coordinator.traceCell(runId, rowId, column),
+    queryFn: () => coordinator.evidence.traceCell(runId, rowId, column),
   });
 }
 
@@ -69,8 +75,8 @@ export function useMatchedRanges(
 ): UseQueryResult<Map<string, number>> {
   return useQuery({
     queryKey: ['matched', tableId, condition],
-    queryFn: condition === undefined ? skipToken : () => coordinator.matchRanges(tableId, condition),
+    queryFn: condition === undefined ? skipToken : () => coordinator.table.matchRanges(tableId, condition),
   });
 }
 
-export const cancelMatching = ({ tableId }: TableMap): void => void coordinator.cancelMatching(tableId);
+export const cancelMatching = ({ tableId }: TableMap): void => void coordinator.table.cancelMatching(tableId);

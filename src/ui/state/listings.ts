@@ -24,7 +24,7 @@ export async function listMore(id: string, folder: Source): Promise<void> {
   if (before?.state === 'loading' || before?.state === 'whole' || !folder.location) return;
   const loading: Listing = { entries: before?.entries ?? [], next: before?.next, state: 'loading' };
   put(id, loading);
-  const after = await pool.coordinator.browse(reachable(folder.location, folder), loading.next).then(
+  const after = await pool.coordinator.sources.browse(reachable(folder.location, folder), loading.next).then(
     ({ entries, next }): Listing => {
       const known = new Set(loading.entries.map(({ name }) => name));
       const fresh = entries.filter(({ name }) => name !== '/' && !known.has(name) && known.add(name));

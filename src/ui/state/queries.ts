@@ -28,7 +28,7 @@ export function useOfTable<T>(name: string, ask: (tableId: number) => Promise<T>
 }
 
 export function useTable(): TableInfo | undefined {
-  return useOfTable<TableInfo>('table', (tableId) => coordinator.tableInfo(tableId)).data;
+  return useOfTable<TableInfo>('table', (tableId) => coordinator.table.tableInfo(tableId)).data;
 }
 
 /** The table's file that is being looked into, if the source is a table. */
@@ -43,7 +43,7 @@ export function useFile(): UseQueryResult<FileTableInfo> {
   const isKnown = tableId !== undefined && (file !== undefined || table?.kind === 'file');
   return useQuery({
     queryKey: ['file', tableId, file],
-    queryFn: isKnown ? () => coordinator.fileInfo(tableId, file) : skipToken,
+    queryFn: isKnown ? () => coordinator.table.fileInfo(tableId, file) : skipToken,
   });
 }
 
@@ -56,14 +56,15 @@ export function useSay(): Say {
 /** It decodes every chunk's metadata, so `isWanted` can hold it back until the query has had its turn. */
 export function useLayout(isWanted = true): UseQueryResult<FileLayout> {
   const [tableId, file, hasFile] = [useApp((state) => state.tableId), useFileId(), useFile().data !== undefined];
-  const queryFn = tableId === undefined ? skipToken : () => coordinator.layout(tableId, file);
+  const queryFn = tableId === undefined ? skipToken : () => coordinator.table.layout(tableId, file);
   return useQuery({ queryKey: ['layout', tableId, file], queryFn, enabled: isWanted && hasFile });
 }
 
 export function useShape(): ResultShape | undefined {
   const runId = useApp((state) => state.runId);
   const hasResult = useApp(({ status, saved }) => status.isPlanned && !saved);
-  return useQuery({ queryKey: ['shape', runId], queryFn: () => coordinator.shape(runId), enabled: hasResult }).data;
+  return useQuery({ queryKey: ['shape', runId], queryFn: () => coordinator.result.shape(runId), enabled: hasResult })
+    .data;
 }
 
 /** Follows the run's record, showing the last answer while the next is on its way. */
@@ -84,13 +85,13 @@ export function usePruning(): UseQueryResult<PruningReport> {
   const file = useFileId();
   return useLive(
     `pruning:${file}`,
-    (runId) => coordinator.pruning(runId, file),
+    (runId) => coordinator.evidence.pruning(runId, file),
     useApp((state) => state.status.isPlanned),
   );
 }
 
 export function useProfile(): UseQueryResult<ProfileReport> {
-  return useLive('profile', (runId) => coordinator.profile(runId), true);
+  return useLive('profile', (runId) => coordinator.evidence.profile(runId), true);
 }
 
 export function useChunk(unit: number, leaf: number): UseQueryResult<ChunkDetail> {
@@ -100,7 +101,7 @@ export function useChunk(unit: number, leaf: number): UseQueryResult<ChunkDetail
   const file = useFileId();
   return useQuery({
     queryKey: ['chunk', runId, file, unit, leaf, rows],
-    queryFn: () => coordinator.chunk(runId, unit, leaf, file),
+    queryFn: () => coordinator.evidence.chunk(runId, unit, leaf, file),
     enabled: isPlanned,
     gcTime: KEEP_BLOCKS_MS,
   });
@@ -115,8 +116,8 @@ export function fetchWindow(
   signal?: AbortSignal,
 ): Promise<ResultWindow> {
   const id = windowsAsked++;
-  signal?.addEventListener('abort', () => void coordinator.abandonWindow(runId, id));
-  return coordinator.window(runId, { ...request, id });
+  signal?.addEventListener('abort', () => void coordinator.result.abandonWindow(runId, id));
+  return coordinator.result.window(runId, { ...request, id });
 }
 
 /** One block of the grid, counted in blocks. */

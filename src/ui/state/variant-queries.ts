@@ -18,9 +18,9 @@ export function usePathSurvey(
   const survey = (table: number, name: string, signal: AbortSignal): Promise<PathSurvey> => {
     const id = surveysAsked++;
     setProgress(undefined);
-    signal.addEventListener('abort', () => void pool.coordinator.cancelSurvey(table, id));
+    signal.addEventListener('abort', () => void pool.coordinator.table.cancelSurvey(table, id));
     const listener = proxy((now: SurveyProgress) => void (signal.aborted || setProgress(now)));
-    return pool.coordinator.surveyPaths(table, { id, column: name, rows }, listener);
+    return pool.coordinator.table.surveyPaths(table, { id, column: name, rows }, listener);
   };
   const query = useQuery({
     queryKey: ['paths', tableId, column, String(rows)],

@@ -35,7 +35,7 @@ function useBlob(
   const isWanted = (length < 0 ? Number.MAX_VALUE : length) <= mostBytes;
   const query = useQuery({
     queryKey: ['blob', runId, path, offset, length],
-    queryFn: () => pool.coordinator.blob(runId, encoded.slice()),
+    queryFn: () => pool.coordinator.result.blob(runId, encoded.slice()),
     enabled: isWanted,
     gcTime: KEEP_MS,
   });

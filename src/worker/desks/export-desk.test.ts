@@ -17,7 +17,11 @@ const csvFile = (text: string) => ({ kind: 'blob' as const, blob: new Blob([text
 const linesOf = (bytes: Uint8Array) => fromUtf8(bytes).split('\n').slice(0, -1).map(canonical);
 
 function start(page: TestPage, request: Partial<ExportRequest>, listener = (_: ExportProgress): unknown => _) {
-  return page.coordinator.exportResult(page.runId, { format: 'jsonl', isVerbatim: false, ...request }, listener);
+  return page.coordinator.outputs.exportResult(
+    page.runId,
+    { format: 'jsonl', isVerbatim: false, ...request },
+    listener,
+  );
 }
 
 async function exported(page: TestPage, format: ExportFormat, isVerbatim = false): Promise<Uint8Array> {
@@ -108,7 +112,7 @@ describe('a picked file', () => {
 
   test('is abandoned on Cancel', async () => {
     const page = await pageOn(events);
-    const { file, handle } = pickedFile(() => page.coordinator.cancelExport());
+    const { file, handle } = pickedFile(() => page.coordinator.outputs.cancelExport());
     expect((await failureOf(start(page, { handle }))).kind).toBe('cancelled');
     expect([file.ending, file.pieces.length]).toEqual(['aborted', 1]);
   });
@@ -132,13 +136,13 @@ describe('a picked file', () => {
 test('an export pauses at the run’s byte cap, and goes on when that is raised', async () => {
   const server = await serve(padded(events));
   const page = await pageOn(server.url);
-  await page.coordinator.setByteCap(page.runId, 1000);
+  await page.coordinator.result.setByteCap(page.runId, 1000);
   const before = server.bodyBytes;
   let fetchedAtPause: number | undefined;
   const { rows } = await start(page, { format: 'arrow' }, ({ pausedAt }) => {
     if (pausedAt !== 1000) return;
     fetchedAtPause ??= server.bodyBytes - before;
-    void page.coordinator.setExportByteCap(Infinity);
+    void page.coordinator.outputs.setExportByteCap(Infinity);
   });
   expect(fetchedAtPause).toBeLessThanOrEqual(1000);
   expect(rows).toBe(page.status.rowCount);

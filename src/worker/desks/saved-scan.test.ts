@@ -23,14 +23,14 @@ const RUN = 1;
 async function save(source: Source, sql?: string) {
   const page = await new TestPage().run(source, sql);
   expect(page.status.failure).toBeUndefined();
-  return { page, ...(await page.coordinator.saveScan(page.runId)) };
+  return { page, ...(await page.coordinator.outputs.saveScan(page.runId)) };
 }
 
 /** With no runtime, so that any read would throw. */
 async function open(file: Blob | string | Uint8Array) {
   const coordinator = new Coordinator(undefined as never);
   const blob = file instanceof Blob ? file : new Blob([file as string]);
-  return { coordinator, summary: await coordinator.openSaved(RUN, blob, 'a.lakeglass') };
+  return { coordinator, summary: await coordinator.result.openSaved(RUN, blob, 'a.lakeglass') };
 }
 
 /** Apart from what only steers a scan. */
@@ -53,25 +53,25 @@ describe('a saved scan answers as its run did', () => {
     const { page, file } = await save(fixture(name), sql);
     const [live, { coordinator, summary }] = [page.coordinator, await open(file)];
     expect(summary).toMatchObject({ sql, outcome: 'done', rowCount: page.status.rowCount, bytes: page.status.bytes });
-    const pruning = await live.pruning(RUN);
-    expect(await coordinator.pruning(RUN)).toEqual(evidenceOf(pruning));
-    expect(await coordinator.layout(summary.tableId)).toEqual(await live.layout(page.tableId));
-    expect(coordinator.tableInfo(summary.tableId).fields).toEqual(live.tableInfo(page.tableId).fields);
+    const pruning = await live.evidence.pruning(RUN);
+    expect(await coordinator.evidence.pruning(RUN)).toEqual(evidenceOf(pruning));
+    expect(await coordinator.table.layout(summary.tableId)).toEqual(await live.table.layout(page.tableId));
+    expect(coordinator.table.tableInfo(summary.tableId).fields).toEqual(live.table.tableInfo(page.tableId).fields);
     const requestsOf = (of: Coordinator) =>
-      of.profile(RUN).requests.map(({ purpose, start, bytes }) => [purpose, start, bytes]);
+      of.evidence.profile(RUN).requests.map(({ purpose, start, bytes }) => [purpose, start, bytes]);
     expect(requestsOf(coordinator)).toEqual(requestsOf(live));
-    expect(coordinator.profile(RUN).tree.totalMs).toBeCloseTo(live.profile(RUN).tree.totalMs, 1);
+    expect(coordinator.evidence.profile(RUN).tree.totalMs).toBeCloseTo(live.evidence.profile(RUN).tree.totalMs, 1);
     for (const { index } of pruning.units.filter(({ fate }) => fate === 'read')) {
       const [leaf] = pruning.leaves;
-      expect(await coordinator.chunk(RUN, index, leaf)).toMatchObject(
+      expect(await coordinator.evidence.chunk(RUN, index, leaf)).toMatchObject(
         JSON.parse(
-          JSON.stringify(await live.chunk(RUN, index, leaf), (key, value) =>
+          JSON.stringify(await live.evidence.chunk(RUN, index, leaf), (key, value) =>
             /^(min|max)$/.test(key) ? undefined : value,
           ),
         ),
       );
       const bounds = async (of: Coordinator) =>
-        (await of.chunk(RUN, index, leaf)).pages.map(({ min, max }) => [min, max]);
+        (await of.evidence.chunk(RUN, index, leaf)).pages.map(({ min, max }) => [min, max]);
       expect(await bounds(coordinator)).toEqual(await bounds(live));
     }
   });
@@ -84,22 +84,22 @@ describe('a saved scan answers as its run did', () => {
   ])('for %s', async (_, source, sql) => {
     const { page, file } = await save(source, sql);
     const [live, { coordinator }] = [page.coordinator, await open(file)];
-    const report = live.groups(RUN)!;
+    const report = live.evidence.groups(RUN)!;
     const names = report.names.map((name) => ({ ...name, key: '' }));
-    expect(coordinator.groups(RUN)).toEqual({ ...evidenceOf(report), names });
-    const idsOf = async (of: Coordinator) => (await of.groupFiles(RUN, 0)).map(({ id }) => id);
+    expect(coordinator.evidence.groups(RUN)).toEqual({ ...evidenceOf(report), names });
+    const idsOf = async (of: Coordinator) => (await of.evidence.groupFiles(RUN, 0)).map(({ id }) => id);
     expect(await idsOf(coordinator)).toEqual(await idsOf(live));
-    expect(coordinator.groupDeletes(RUN, 0)).toEqual(live.groupDeletes(RUN, 0));
+    expect(coordinator.evidence.groupDeletes(RUN, 0)).toEqual(live.evidence.groupDeletes(RUN, 0));
     for (const id of report.opened.flat().slice(0, 2)) {
-      expect(await coordinator.pruning(RUN, id)).toEqual(evidenceOf(await live.pruning(RUN, id)));
+      expect(await coordinator.evidence.pruning(RUN, id)).toEqual(evidenceOf(await live.evidence.pruning(RUN, id)));
     }
   });
 
   test('and says so when it is asked for more', async () => {
     const { coordinator } = await open((await save(events, POINT)).file);
-    const rows = coordinator.window(RUN, { id: 0, start: 0, end: 1, columns: [0] });
+    const rows = coordinator.result.window(RUN, { id: 0, start: 0, end: 1, columns: [0] });
     expect((await failureOf(rows)).cause).toBe('A saved scan does not hold this');
-    expect((await failureOf(coordinator.chunk(RUN, 0, 5))).cause).toContain('does not hold the pages');
+    expect((await failureOf(coordinator.evidence.chunk(RUN, 0, 5))).cause).toContain('does not hold the pages');
   });
 
   test.each([2n ** 200n + 1n, -0, NaN, -Infinity, 0.1, Uint8Array.of(0xff, 0), Uint8Array.of(0xef, 0xbb, 0xbf)])(
@@ -135,10 +135,10 @@ describe('it holds no', () => {
   test('cell of a text file, even one that a note or a failure quotes', async () => {
     const blob = new Blob(['hush title\n\na,b\n1,hush\n2,hush\n']);
     const { page, file, leftOut } = await save({ kind: 'blob', blob, name: 'a.csv' });
-    expect(page.coordinator.tableInfo(page.tableId).notices.join()).toContain('hush');
+    expect(page.coordinator.table.tableInfo(page.tableId).notices.join()).toContain('hush');
     await page.run({ kind: 'blob', blob, name: 'a.csv' }, 'SELECT a FROM t WHERE CAST(b AS INT) = 1');
     expect(page.status.failure?.cause).toContain('hush');
-    const failed = (await page.coordinator.saveScan(page.runId)).file;
+    const failed = (await page.coordinator.outputs.saveScan(page.runId)).file;
     expect((await open(failed)).summary.outcome).toBe('failed');
     expect((await file.text()) + (await failed.text())).not.toContain('hush');
     expect(leftOut.join()).toContain('notes on how the text was read');
@@ -171,17 +171,19 @@ describe('what is left out is said', () => {
     const server = await serve(padded(fixture('mixed.unindexed.parquet')));
     const page = await new TestPage().run(server.url, 'SELECT * FROM t WHERE id = 5');
     server.habit = () => ({ status: 404 });
-    const { file, leftOut } = await page.coordinator.saveScan(page.runId);
+    const { file, leftOut } = await page.coordinator.outputs.saveScan(page.runId);
     expect(leftOut.join()).toContain('could not be read while saving');
-    expect(await (await open(file)).coordinator.pruning(RUN)).toEqual(evidenceOf(await page.coordinator.pruning(RUN)));
+    expect(await (await open(file)).coordinator.evidence.pruning(RUN)).toEqual(
+      evidenceOf(await page.coordinator.evidence.pruning(RUN)),
+    );
   });
 });
 
 test('saving ends on Cancel, even while a read is unanswered', async () => {
   const server = await serve(padded(fixture('mixed.unindexed.parquet')));
   const { coordinator } = await new TestPage().run(server.url, 'SELECT * FROM t WHERE id = 5');
-  server.habit = () => (void coordinator.cancelSaving(), null);
-  expect((await failureOf(coordinator.saveScan(RUN))).kind).toBe('cancelled');
+  server.habit = () => (void coordinator.outputs.cancelSaving(), null);
+  expect((await failureOf(coordinator.outputs.saveScan(RUN))).kind).toBe('cancelled');
 });
 
 describe('version 1', () => {
@@ -190,24 +192,24 @@ describe('version 1', () => {
   test('of a file opens', async () => {
     const { coordinator, summary } = await open(text);
     expect(summary).toMatchObject({ name: 'events.parquet', sql: POINT, rowCount: 1, mappedFiles: [''] });
-    const { units, terms } = await coordinator.pruning(RUN);
+    const { units, terms } = await coordinator.evidence.pruning(RUN);
     expect(terms[0].values).toEqual([{ low: 1234n, high: 1234n }]);
     const holder = units.find(({ firstRow, rowCount }) => firstRow <= 1234 && 1234 < firstRow + rowCount)!;
     expect(units.filter(({ fate }) => fate !== 'statistics')).toEqual([holder]);
     const ids = { min: BigInt(holder.firstRow), max: BigInt(holder.firstRow + holder.rowCount - 1) };
     expect(holder.checks[0]).toMatchObject({ level: 'statistics', reason: 'overlaps', ...ids });
-    expect((await coordinator.chunk(RUN, holder.index, 0)).holdsResult.filter(Boolean)).toHaveLength(1);
-    expect((await coordinator.layout(summary.tableId)).ends.at(-1)).toBe(events.length);
-    expect(sumOf(coordinator.profile(RUN).requests, ({ bytes }) => bytes)).toBe(summary.bytes);
+    expect((await coordinator.evidence.chunk(RUN, holder.index, 0)).holdsResult.filter(Boolean)).toHaveLength(1);
+    expect((await coordinator.table.layout(summary.tableId)).ends.at(-1)).toBe(events.length);
+    expect(sumOf(coordinator.evidence.profile(RUN).requests, ({ bytes }) => bytes)).toBe(summary.bytes);
   });
 
   test('of a table opens', async () => {
     const { coordinator, summary } = await open(fixture('saved/table.v1.lakeglass'));
-    expect(coordinator.tableInfo(summary.tableId)).toMatchObject({ kind: 'lake', format: 'Iceberg' });
-    const { units, opened } = coordinator.groups(RUN)!;
+    expect(coordinator.table.tableInfo(summary.tableId)).toMatchObject({ kind: 'lake', format: 'Iceberg' });
+    const { units, opened } = coordinator.evidence.groups(RUN)!;
     expect(sumOf(units, ({ matchedRows }) => matchedRows)).toBe(summary.rowCount);
-    expect(units.flatMap(({ index }) => coordinator.groupDeletes(RUN, index))).not.toEqual([]);
-    expect((await coordinator.fileInfo(summary.tableId, opened.flat()[0])).file.format).toBe('Parquet');
+    expect(units.flatMap(({ index }) => coordinator.evidence.groupDeletes(RUN, index))).not.toEqual([]);
+    expect((await coordinator.table.fileInfo(summary.tableId, opened.flat()[0])).file.format).toBe('Parquet');
   });
 
   test('may name any of its reasons', () => {
