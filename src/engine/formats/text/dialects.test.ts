@@ -157,7 +157,13 @@ describe('the header', () => {
     expect((await readText('ann,1,x,NA\nbob,2,y,3\n')).rows).toHaveLength(2);
     expect((await readText('ann,US\nbob,US\n')).notices).toContain('"US" looks like a value');
     expect((await readText('1,ann,7A\n2,bob,12\n')).notices).toContain('"1" looks like a value');
-    expect((await readText('name,land\nbob,US\n')).notices).toBe('');
+    expect((await readText('ann,DE\nbob,US\n')).notices).toContain('nothing sets it apart');
+    expect((await readText('name,age\nbob,41\n')).notices).toBe('');
+  });
+
+  test('backslashes that might be the escapes of a dump are kept, and it says so', async () => {
+    expect((await readText('id\tnote\n1\tone\\ntwo\n')).notices).toContain('backslashes are kept');
+    expect((await readText('id\tnote\n1\tC:\\work\n')).notices).toBe('');
   });
 
   it('is not taken for a title when the rows are short', async () => {

@@ -1,6 +1,6 @@
 // Tells a title from the header, and the header from the first row.
 import { type Dialect, RECORD_NAME, type TextOptions } from '../../../base/text-options';
-import { Kind } from '../values/spans';
+import { Kind, quoted } from '../values/spans';
 import { STANDS_FOR_NULL } from '../values/tally';
 import { isTyped, type Row, usualCount } from './first-rows';
 import { HIVE_DELIMITER } from './sniff';
@@ -41,11 +41,12 @@ function isHeader(row: Row, below: readonly Row[]): boolean {
   return 2 * row.cells.filter(isTyped).length <= filledOf(row) && standsOut(row, below);
 }
 
-/** A name that might rather be a value: a number or a date, or in a table of text alone one that recurs below it. */
-export function doubtfulName(header: Row, below: readonly Row[]): string | undefined {
-  if (!isAllNames(header)) return header.cells.find(isTyped);
+/** Why the header might rather be a row of values. */
+export function doubtAbout(header: Row, below: readonly Row[]): string | undefined {
+  if (isAllNames(header) && (standsOut(header, below) || hasYears(header))) return undefined;
   const recurs = (cell: string, i: number): boolean => cell !== '' && below.some(({ cells }) => cells[i] === cell);
-  return standsOut(header, below) ? undefined : header.cells.find(recurs);
+  const value = header.cells.find(isAllNames(header) ? recurs : isTyped);
+  return value === undefined ? 'nothing sets it apart from a row of text' : `${quoted(value)} looks like a value`;
 }
 
 const isDirective = ({ cells }: Row): boolean => /^sep=.?$/i.test(cells.join(''));

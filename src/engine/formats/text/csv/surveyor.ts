@@ -9,10 +9,11 @@ import { BOTH_ORDERS } from '../values/moments';
 import { BOTH_MARKS, COMMA } from '../values/numbers';
 import { quoted } from '../values/spans';
 import { Tally } from '../values/tally';
+import { backslashesIn } from './backslashes';
 import { csvBoundary } from './boundary';
 import { CsvCutter } from './cutter';
 import { firstRows, type Head } from './first-rows';
-import { doubtfulName, findHeading, uniqueNames } from './header';
+import { doubtAbout, findHeading, uniqueNames } from './header';
 import { sniff } from './sniff';
 
 export class CsvSurveyor implements Surveyor {
@@ -55,13 +56,20 @@ export class CsvSurveyor implements Surveyor {
     }
     if (cut.quote === '' && cut.escape === 'backslash' && given.escape === undefined) {
       this.notices.push('Its backslashes are taken for escapes, as in the dump of a database.');
+    } else if (
+      given.escape === undefined &&
+      cut.escape !== 'backslash' &&
+      cut.delimiter === '\t' &&
+      backslashesIn(head.bytes, '\t').areEscapes
+    ) {
+      this.notices.push(
+        'Its backslashes are kept as they are. If it is the dump of a database, they are escapes: choose those, and no quote.',
+      );
     }
     if (!first || given.hasHeader !== undefined) return;
-    const doubtful = hasHeader ? doubtfulName(first, rows.slice(rows.indexOf(first) + 1)) : undefined;
+    const doubt = hasHeader ? doubtAbout(first, rows.slice(rows.indexOf(first) + 1)) : undefined;
     if (!hasHeader) this.notices.push('Its first row is taken for data, so the columns have no names of their own.');
-    else if (doubtful !== undefined) {
-      this.notices.push(`Its first row is taken for the header, though ${quoted(doubtful)} looks like a value.`);
-    }
+    else if (doubt) this.notices.push(`Its first row is taken for the header, though ${doubt}.`);
   }
 
   boundary(window: Uint8Array): number {
