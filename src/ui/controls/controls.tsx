@@ -22,18 +22,15 @@ export function Controls(): ReactElement {
   const hasPlan = useApp(({ status }) => status.isPlanned);
   const off = disabled.length > 1 ? `${disabled.length} off` : `${disabled.at(0)} off`;
   return (
-    <div className="row wrap push">
+    <div className="row wrap push tools">
       <Menu title="Keys" badge={keys && formatCount(keys.length)} width={420}>
         {() => <Keys />}
       </Menu>
-      <Menu title="Optimisations" badge={disabled.length > 0 && off} width={600}>
+      <Menu title="Optimisations" badge={disabled.length > 0 && off} width={980}>
         {() => <Switches />}
       </Menu>
       <Menu title="Caches" width={620}>
         {() => <Caches />}
-      </Menu>
-      <Menu title="Run elsewhere" width={680} isDisabled={!hasPlan}>
-        {() => <HandOffPanel />}
       </Menu>
       <Menu
         title="Verify"
@@ -42,6 +39,10 @@ export function Controls(): ReactElement {
         onClose={() => void pool.coordinator.checks.cancelVerifying()}
       >
         {(close) => <Verify close={close} />}
+      </Menu>
+      <hr aria-orientation="vertical" />
+      <Menu title="Run elsewhere" width={680} isDisabled={!hasPlan}>
+        {() => <HandOffPanel />}
       </Menu>
       <Menu
         title="Save scan"

@@ -15,7 +15,7 @@ interface Props {
 export function Menu({ title, badge, width, isDisabled, onClose, children }: Props): ReactElement {
   return (
     <DialogTrigger onOpenChange={(isOpen) => isOpen || onClose?.()}>
-      <Button className={badge ? 'button compact is-set' : 'button compact'} isDisabled={isDisabled}>
+      <Button className={badge ? 'button compact tool is-set' : 'button compact tool'} isDisabled={isDisabled}>
         {badge ? `${title}: ${badge}` : title}
       </Button>
       <Popover className="popover menu" placement="bottom end" style={{ width }}>

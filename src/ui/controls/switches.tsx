@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { OPTIMISATIONS } from '../../engine/base/optimisations';
+import { OPTIMISATION_GROUPS, OPTIMISATIONS } from '../../engine/base/optimisations';
 import { runWith } from '../state/actions';
 import { useApp } from '../state/store';
 
@@ -21,21 +21,28 @@ export function Switches(): ReactElement {
           All off
         </button>
       </div>
-      <ul className="switches">
-        {Object.entries(OPTIMISATIONS).map(([name, meaning]) => (
-          <li key={name}>
-            <label>
-              <input
-                type="checkbox"
-                checked={!off.includes(name)}
-                onChange={(event) => turn(name, event.target.checked)}
-              />
-              <code>{name}</code>
-              <span className="small muted">{meaning}</span>
-            </label>
-          </li>
+      <div className="switch-groups">
+        {Object.entries(OPTIMISATION_GROUPS).map(([title, group]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            <ul className="switches">
+              {Object.entries(group).map(([name, meaning]) => (
+                <li key={name}>
+                  <label>
+                    <input
+                      type="checkbox"
+                      checked={!off.includes(name)}
+                      onChange={(event) => turn(name, event.target.checked)}
+                    />
+                    <code>{name}</code>
+                    <span className="small muted">{meaning}</span>
+                  </label>
+                </li>
+              ))}
+            </ul>
+          </section>
         ))}
-      </ul>
+      </div>
     </>
   );
 }

@@ -13,7 +13,8 @@ export function DataFooter({ viewport: { firstRow, endRow }, rowCount, message, 
   return (
     <div className="toolbar data-footer small muted figures">
       <span>
-        Rows {formatRows(firstRow + 1, endRow - firstRow)} of {formatCount(rowCount)}
+        {endRow - firstRow === 1 ? 'Row' : 'Rows'} {formatRows(firstRow + 1, endRow - firstRow)} of{' '}
+        {formatCount(rowCount)}
       </span>
       <span aria-live="polite">{message}</span>
       <input

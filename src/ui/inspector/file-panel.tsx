@@ -10,7 +10,7 @@ export function FilePanel({ table }: { table: FileTableInfo }): ReactElement {
   const say = useSay();
   const sourceLabel = useApp((state) => state.source?.label);
   const label = useFileId()?.replace(/.*\//, '') ?? sourceLabel;
-  const { format, writer, footerBytes, leaves, properties, text } = table.file;
+  const { format, writer, footerBytes, leaves, properties, text, isRowWise } = table.file;
   return (
     <>
       <Heading kind={`${format} file`}>{label}</Heading>
@@ -19,8 +19,8 @@ export function FilePanel({ table }: { table: FileTableInfo }): ReactElement {
           Size: formatBytes(table.bytes),
           Rows: table.file.isUncounted ? 'not counted' : formatCount(table.rowCount),
           [say('{Unit}s')]: formatCount(table.units.length),
-          Columns: text ? formatCount(text.columns.length) : `${formatCount(leaves.length)} stored`,
-          Footer: !text && formatBytes(footerBytes),
+          Columns: isRowWise ? formatCount(table.fields.length) : `${formatCount(leaves.length)} stored`,
+          [isRowWise ? 'Header' : 'Footer']: !text && formatBytes(footerBytes),
           Writer: !text && (writer ?? 'not recorded'),
         }}
       />

@@ -116,6 +116,7 @@ export function Funnel({
   const leftAfter = (step: number): number =>
     total - sumOf(steps.slice(0, step + 1), ({ stage, rows }) => (isKept(stage) ? 0 : rows));
   const kept = fatePaint('read');
+  const isUncounted = units.some((unit) => unit.isUncounted);
   return (
     <table className="funnel" aria-label="Pruning funnel">
       <thead>
@@ -130,7 +131,7 @@ export function Funnel({
             Their bytes
           </th>
           <th scope="col">Rows</th>
-          <th scope="col">Rows left</th>
+          <th scope="col">{isUncounted ? 'Left of those read' : 'Rows left'}</th>
         </tr>
       </thead>
       <tbody>

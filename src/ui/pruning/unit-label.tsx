@@ -6,7 +6,14 @@ import { Swatch } from '../parts/pictures/legend';
 import { useSay } from '../state/queries';
 import { fateLabel, fatePaint, isRuledOutInside, matchedByProof, wasUnchecked } from './fates';
 
-export function UnitLabel({ unit, terms }: { unit: UnitEvidence; terms: TermSummary[] }): ReactElement {
+interface Props {
+  unit: UnitEvidence;
+  terms: TermSummary[];
+  /** No unit could be checked, which the view says once. */
+  lacksIndexes?: boolean;
+}
+
+export function UnitLabel({ unit, terms, lacksIndexes }: Props): ReactElement {
   const say = useSay();
   if (isRuledOutInside(unit)) {
     return (
@@ -20,7 +27,7 @@ export function UnitLabel({ unit, terms }: { unit: UnitEvidence; terms: TermSumm
   const isRead = unit.fate === 'read';
   const isProved = matchedByProof(unit, terms);
   const detail =
-    wasUnchecked(unit, terms) && !unit.removed?.statistics
+    !lacksIndexes && wasUnchecked(unit, terms) && !unit.removed?.statistics
       ? 'could not check'
       : `${formatCount(unit.matchedRows)} matched`;
   return (

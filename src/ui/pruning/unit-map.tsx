@@ -39,7 +39,7 @@ export function UnitMap({ table, report, term }: Props): ReactElement {
   const columns: GridColumn[] = [
     { width: LABEL_WIDTH },
     ...(term ? [{ width: BOUNDS_WIDTH, grows: true }] : []),
-    ...leaves.map(() => ({ width: cellWidth })),
+    ...leaves.map(() => ({ width: cellWidth, grows: table.file.isRowWise })),
   ];
   const scale = useMemo(
     () =>
@@ -72,7 +72,7 @@ export function UnitMap({ table, report, term }: Props): ReactElement {
 
   const cell = (row: number, column: number): ReactNode => {
     const unit = units[row];
-    if (column === 0) return <UnitLabel unit={unit} terms={terms} />;
+    if (column === 0) return <UnitLabel unit={unit} terms={terms} lacksIndexes={table.file.lacksIndexes} />;
     if (term && column === 1)
       return <BoundsBar term={term} bounds={boundsOf(unit, term)} scale={scale} paint={fatePaint(unit.fate)} />;
     const [stated, read] = [chunkBytes[row * leaves.length + column - lead], bytesFetched(unit, leaves[column - lead])];

@@ -47,7 +47,7 @@ export function StatusLine({ table, state }: { table: TableInfo | undefined; sta
         data-requests={requests}
       >
         <strong>{headline(state, status)}</strong> · {formatMs(elapsedMs)} · {traffic}
-        {cachedBytes > 0 && ` · ${formatBytes(cachedBytes)} from the cache`}
+        {cachedBytes > 0 && ` · ${formatBytes(cachedBytes)} from cache`}
       </p>
       {state === 'paused' && (
         <>

@@ -60,21 +60,28 @@ export function Welcome(): ReactElement {
         </section>
         <Recent />
         <section className="stack" aria-labelledby="samples">
-          <h3 id="samples">Or ask a sample</h3>
-          <ul className="samples">
-            {SAMPLES.map(({ question, topic, tone, source, sql, view, history }) => (
-              <li key={question}>
-                <button type="button" className="sample" onClick={() => openText(source, sql, view, history)}>
-                  <span className="row small muted">
-                    <Swatch tone={tone} fill="solid" />
-                    {topic}
-                  </span>
-                  <strong>{question}</strong>
-                  <code>{sql}</code>
-                </button>
-              </li>
+          <h2 id="samples">Or ask a sample</h2>
+          <div className="sample-kinds">
+            {Object.entries(SAMPLES).map(([kind, samples]) => (
+              <div key={kind} className="stack">
+                <h3>{kind}</h3>
+                <ul className="stack">
+                  {samples.map(({ question, topic, tone, source, sql, view, history }) => (
+                    <li key={question}>
+                      <button type="button" className="sample" onClick={() => openText(source, sql, view, history)}>
+                        <span className="row small muted">
+                          <Swatch tone={tone} fill="solid" />
+                          {topic}
+                        </span>
+                        <strong>{question}</strong>
+                        <code>{sql}</code>
+                      </button>
+                    </li>
+                  ))}
+                </ul>
+              </div>
             ))}
-          </ul>
+          </div>
         </section>
       </div>
     </main>

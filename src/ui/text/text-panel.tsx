@@ -63,6 +63,8 @@ export function FormatView({ table }: { table: TableInfo }): ReactElement {
 export function UnopenedText({ source, failure }: { source: Source; failure: Failure | undefined }): ReactNode {
   if (!source.location || (failure && !OF_CONTENT.includes(failure.kind))) return null;
   const isText = source.text !== undefined || failure?.text !== undefined || TEXT_NAME.test(source.label);
+  const isBareFolder = source.address.endsWith('/') && `${failure?.object}/` === source.address;
+  if (!isText && isBareFolder) return null;
   if (!isText && OTHER_NAME.test(failure?.object ?? source.label)) return null;
   return (
     <details className="unopened-text" open={isText}>

@@ -34,15 +34,18 @@ interface Props {
   children?: ReactNode;
 }
 
-export function FailureCard({
-  failure: { kind, object, cause, offset, advice, span, needs, text },
-  sql,
-  children,
-}: Props): ReactElement {
+function titleOf({ kind, text, span, object }: Failure): string {
+  if (text) return 'The file does not fit how it is read';
+  // What is refused while the source opens is one of its settings, and no part of the SQL.
+  return kind === 'bad-query' && !span && object !== undefined ? 'A setting cannot be used' : TITLES[kind];
+}
+
+export function FailureCard({ failure, sql, children }: Props): ReactElement {
+  const { kind, object, cause, offset, advice, span, needs, text } = failure;
   const sentence = kind === 'bad-query' ? cause : cause.charAt(0).toUpperCase() + cause.slice(1);
   return (
     <div className={kind === 'cancelled' ? 'failure calm' : 'failure'} role="alert">
-      <h2>{text ? 'The file does not fit how it is read' : TITLES[kind]}</h2>
+      <h2>{titleOf(failure)}</h2>
       {object !== undefined && <code className="muted">{object}</code>}
       <p>
         {sentence}
