@@ -109,13 +109,15 @@ export interface ReadContext {
   announce?(bytes: number): void;
 }
 
-export interface TextOpening extends TextOptions {
+export interface FileOpening extends TextOptions {
+  /** No row's position is wanted, so a file that must be read through to count its rows need not be. */
+  skipsCounting?: boolean;
   /** A file of up to this size is read through on opening. */
   wholeBytes?: number;
 }
 
 export interface FileFormat {
-  open(object: ObjectReader, counters: Counters, text?: TextOpening): Promise<OpenFile>;
+  open(object: ObjectReader, counters: Counters, opening?: FileOpening): Promise<OpenFile>;
   /** For a format that must read a whole file to count its rows: takes a table's word, and checks it as it reads. */
   openCounted?(object: ObjectReader, counters: Counters, recordedRows: number): Promise<OpenFile>;
   /** The rows that the indexes leave of `request.rows`. No data page is read. */

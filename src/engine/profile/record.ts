@@ -83,7 +83,9 @@ export class RunRecord {
   /** A reader's trace replaces its last one. */
   noteTrace(unit: number, trace: UnitTrace): void {
     Object.assign(this.units[unit], trace, { checks: [...(this.statisticsChecks.get(unit) ?? []), ...trace.checks] });
-    if (this.units[unit].isUncounted) this.units[unit].rowCount = countRows(trace.visited);
+    // Of an uncounted unit, only the rows that were read are known to exist.
+    if (this.units[unit].isUncounted)
+      Object.assign(this.units[unit], { rowCount: countRows(trace.visited), skippedByCache: [] });
     this.version++;
   }
 

@@ -44,6 +44,8 @@ export interface RunOptions extends FileSetOptions, Pick<OpenOptions, 'mayBrowse
   keys?: readonly string[];
   /** Its rows are delivered once, and never read again for a grid, so its long reads are not worth caching. */
   isStreamed?: boolean;
+  /** A lone Avro file is walked on opening, however large, so that its count of rows is known. */
+  countsRows?: boolean;
 }
 
 export type Pass = Pick<Schedule, 'job' | 'splits' | 'startsNarrow' | 'onStep'> & {
@@ -53,6 +55,9 @@ export type Pass = Pick<Schedule, 'job' | 'splits' | 'startsNarrow' | 'onStep'> 
   /** Stops this pass alone. */
   abandoned?: AbortSignal;
 };
+
+const isRemoteLocation = (location: SourceLocation): boolean =>
+  location.kind === 'list' ? location.items.some(isRemoteLocation) : location.kind === 'url';
 
 /** One query's claim on the runtime: all its IO and scanners, counted together and cancelled together. */
 export class Run {
@@ -103,22 +108,26 @@ export class Run {
         throw error;
       }
     };
-    return this.withIo(async (context) => {
+    const { text, countsRows } = this.options;
+    // A mention that is no use of the column costs only time.
+    const skipsCounting = !countsRows && !/_row_position/i.test(sql ?? '');
+    const open = async (context: IoContext): Promise<Table> => {
       if (!previous) void warmUp(this.runtime);
       const reused = this.switches['metadata-cache']
-        ? await previous?.refresh(version, context, this.options.text)
+        ? await previous?.refresh(version, context, { text, skipsCounting })
         : undefined;
       if (reused) context.counters.add('MetadataCacheHits');
       if (reused) return reused;
-      const opening = speculative(openSource(location, { ...this.options, version, request }, context));
+      const opening = speculative(openSource(location, { ...this.options, version, request, skipsCounting }, context));
       // Parsed while the first request is on its way.
       request();
       return opening;
-    });
+    };
+    return this.withIo(open, isRemoteLocation(location));
   }
 
-  async withIo<T>(work: (context: IoContext) => Promise<T>): Promise<T> {
-    const ticket = await this.openTicket(false);
+  async withIo<T>(work: (context: IoContext) => Promise<T>, isCapped = false): Promise<T> {
+    const ticket = await this.openTicket(isCapped);
     try {
       return await work({
         io: this.runtime.io,

@@ -17,6 +17,12 @@ export interface TableBasics extends TableSchema {
 }
 
 /** A table that is one file. */
+export interface FileOptions {
+  text?: TextOptions;
+  /** The query wants no row's position, so a lone file need not be read through to count its rows. */
+  skipsCounting?: boolean;
+}
+
 export interface FileTableInfo extends TableBasics {
   kind: 'file';
   bytes: number;
@@ -69,7 +75,7 @@ export interface Relation {
 
 export interface OpenTable extends Relation {
   /** The same source at `version`, reusing what was read: itself if provably unchanged. Undefined to open it afresh. */
-  refresh(version: TableVersion, io: IoContext, text?: TextOptions): Promise<Table | undefined>;
+  refresh(version: TableVersion, io: IoContext, options?: FileOptions): Promise<Table | undefined>;
   close(): Promise<void>;
 }
 

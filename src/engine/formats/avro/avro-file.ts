@@ -1,11 +1,13 @@
 import { childFields, type Field } from '../../data/types';
 import type { ObjectInfo } from '../../io/service';
+import type { ByteRange } from '../../io/store';
 import type { ColumnStatistics } from '../../query/pruner';
 import { type ChunkDescription, type FileLayout, type FileSummary, SEGMENT_KINDS } from '../description';
 import type { FileColumn, FilePath, FileUnit, OpenFile } from '../file-reader';
 import type { BlockList } from './blocks';
 import { type Header, textIn } from './container';
 import { type BlocksPlan, rowOf } from './plan';
+import { STRIDE_ROWS } from './strides';
 import { fieldsOf } from './types';
 
 /** Blocks are put together in units of about this size, which the workers share. */
@@ -19,6 +21,7 @@ export class AvroFile implements OpenFile {
   readonly fields: Field[];
   readonly units: FileUnit[];
   readonly isWalked = true;
+  readonly lacksPositions: boolean;
   /** The index of each unit's first block, and then of their end. A file whose blocks are not listed yet is one unit. */
   private readonly firstBlocks = [0];
   private readonly schema: string;
@@ -28,6 +31,7 @@ export class AvroFile implements OpenFile {
     private readonly object: ObjectInfo,
     { entries, schema, codec }: Header,
     private readonly blocks: BlockList,
+    private readonly strides?: readonly ByteRange[],
   ) {
     const { starts, firstRows, recordedRows } = blocks;
     [this.schema, this.codec, this.fields] = [schema, codec, fieldsOf(rowOf(schema))];
@@ -41,12 +45,16 @@ export class AvroFile implements OpenFile {
       return { firstRow, rowCount: firstRows[end] - firstRow };
     });
     if (recordedRows !== undefined) this.units = [{ firstRow: 0, rowCount: recordedRows }];
+    if (strides)
+      this.units = strides.map((_, i) => ({ firstRow: i * STRIDE_ROWS, rowCount: STRIDE_ROWS, isUncounted: true }));
+    this.lacksPositions = strides !== undefined;
     this.summary = {
       format: 'Avro',
       writer: undefined,
       nouns: { unit: 'range', chunk: 'run of blocks', piece: 'block', page: 'block', pageIndex: 'index' },
       lacksIndexes: true,
       isRowWise: true,
+      ...(strides && { isUncounted: true }),
       footerBytes: starts[0],
       heldBytes: starts[0] + Float64Array.BYTES_PER_ELEMENT * starts.length,
       leaves: [{ name: 'records', type: { kind: 'struct', fields: this.fields }, physicalType: 'rows' }],
@@ -80,7 +88,15 @@ export class AvroFile implements OpenFile {
 
   planUnit(unit: number, columns: readonly FileColumn[]): BlocksPlan {
     const { schema, codec } = this;
-    return { format: 'avro', schema, codec, firstRow: this.units[unit].firstRow, blocks: this.blocksOf(unit), columns };
+    return {
+      format: 'avro',
+      schema,
+      codec,
+      firstRow: this.units[unit].firstRow,
+      blocks: this.blocksOf(unit),
+      stride: this.strides?.[unit],
+      columns,
+    };
   }
 
   layout(): FileLayout {
@@ -113,7 +129,7 @@ export class AvroFile implements OpenFile {
       ...extent,
       codec: this.codec,
       encodings: [],
-      valueCount: this.units[unit].rowCount,
+      valueCount: this.strides ? undefined : this.units[unit].rowCount,
       uncompressedBytes: this.codec === 'null' ? extent.end - extent.start : undefined,
       dictionaryBytes: undefined,
       hasBloom: false,
@@ -128,7 +144,8 @@ export class AvroFile implements OpenFile {
     });
   }
 
-  private extentOf(unit: number): { start: number; end: number } {
+  private extentOf(unit: number): ByteRange {
+    if (this.strides) return this.strides[unit];
     const { starts, recordedRows } = this.blocks;
     const end = recordedRows === undefined ? starts[this.firstBlocks[unit + 1]] : this.object.size;
     return { start: starts[this.firstBlocks[unit]], end };
@@ -137,7 +154,7 @@ export class AvroFile implements OpenFile {
   /** A list that is still growing is shared, so that no read walks where an earlier one has. */
   private blocksOf(unit: number): BlockList {
     const { sync, starts, firstRows, recordedRows } = this.blocks;
-    if (recordedRows !== undefined) return this.blocks;
+    if (recordedRows !== undefined || this.strides) return this.blocks;
     const [first, end] = [this.firstBlocks[unit], this.firstBlocks[unit + 1] + 1];
     const own = firstRows.slice(first, end).map((row) => row - firstRows[first]);
     return { sync, starts: starts.slice(first, end), firstRows: own };

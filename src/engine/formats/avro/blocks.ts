@@ -27,25 +27,34 @@ export interface Block {
   start: number;
   firstRow: number;
   count: number;
+  size: number;
   packed: Uint8Array;
+}
+
+interface Walk {
+  rows: RowRanges;
+  until: number;
+  from: number;
+  before?: number;
+  /** Only the blocks' counts are wanted, and they come with no bytes. */
+  skipsBodies?: boolean;
 }
 
 const miscounted = (found: string | number, recorded: number): Error =>
   corrupt(`it holds ${found} rows, where the table records ${recorded}`);
 
-/** Goes on from the last listed block until `until` rows are listed, and gives the blocks that hold any of `rows`. */
+/** Lists blocks until `until` rows or the offset `before`, and gives those that hold any of `rows`. */
 export async function* walkBlocks(
   list: BlockList,
   { name: object, size: fileSize, isRemote }: ObjectInfo,
-  fetch: Fetch,
-  { rows, until, from }: { rows: RowRanges; until: number; from: number },
+  windows: Windows,
+  { rows, until, from, before = fileSize, skipsBodies = false }: Walk,
 ): AsyncGenerator<Block, void> {
   const { sync, starts, firstRows, recordedRows = Infinity } = list;
-  const windows = new Windows(fetch, fileSize);
   let [start, firstRow] = [starts[from], firstRows[from]];
   try {
     // A read that reaches the recorded end goes on, to see that the file ends there too.
-    for (let index = from; start < fileSize && (firstRow < until || firstRow === recordedRows); index++) {
+    for (let index = from; start < before && (firstRow < until || firstRow === recordedRows); index++) {
       const head = new Cursor(await windows.read(start, Math.min(fileSize, start + MAX_FRAME_BYTES)), 'the Avro file');
       const { count, size } = readFrame(head);
       const [bodyAt, endRow] = [start + head.position, firstRow + count];
@@ -53,12 +62,13 @@ export async function* walkBlocks(
       if (end > fileSize) throw corrupt('the Avro file is cut short');
       if (endRow > recordedRows) throw miscounted(`at least ${endRow}`, recordedRows);
       const isWanted = count > 0 && touches(rows, firstRow, endRow);
-      if (!isWanted && size > JUMP_BYTES[isRemote ? 'remote' : 'local']) windows.expectJump();
-      const bytes = await windows.read(isWanted ? bodyAt : end - SYNC_BYTES, end);
+      const isRead = isWanted && !skipsBodies;
+      if (!isRead && size > JUMP_BYTES[isRemote ? 'remote' : 'local']) windows.expectJump();
+      const bytes = await windows.read(isRead ? bodyAt : end - SYNC_BYTES, end);
       checkSync(bytes.subarray(-SYNC_BYTES), sync);
       // Another read of the file may have listed it meanwhile.
       if (index === starts.length - 1) [starts[index + 1], firstRows[index + 1]] = [end, endRow];
-      if (isWanted) yield { start, firstRow, count, packed: bytes.subarray(0, size) };
+      if (isWanted) yield { start, firstRow, count, size, packed: bytes.subarray(0, -SYNC_BYTES) };
       [start, firstRow] = [end, endRow];
     }
   } catch (error) {
@@ -103,5 +113,5 @@ export async function* blocksHolding(
     [ahead, passed] = [ahead - sizeOf(run), passed + sizeOf(run)];
   }
   if (list.recordedRows === undefined) return;
-  yield* walkBlocks(list, object, fetch, { rows, until: endOf(rows), from: listed });
+  yield* walkBlocks(list, object, new Windows(fetch, object.size), { rows, until: endOf(rows), from: listed });
 }

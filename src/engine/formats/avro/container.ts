@@ -38,15 +38,20 @@ export function checkSync(found: Uint8Array, sync: Uint8Array): void {
   if (compareBytes(found, sync) !== 0) throw corrupt('an Avro block has no sync marker');
 }
 
-export function readBlock(file: Cursor, sync: Uint8Array): { count: number; packed: Uint8Array } {
+export function readBlock(file: Cursor, sync: Uint8Array): { count: number; size: number; packed: Uint8Array } {
   const { count, size } = readFrame(file);
   const packed = file.take(size);
   checkSync(file.take(SYNC_BYTES), sync);
-  return { count, packed };
+  return { count, size, packed };
 }
 
 export function checkSpent(block: Cursor): void {
   if (block.remaining > 0) throw corrupt('an Avro block is longer than its records');
+}
+
+/** `count(*)` takes the blocks' word, so a count that is plainly false must not pass. For blocks that are not packed. */
+export function checkCount(count: number, bytes: number, offset: number): void {
+  if (count > bytes) throw corrupt('an Avro block is shorter than its records', { offset });
 }
 
 export async function loadBlockCodec(codec: string): Promise<Unpack> {

@@ -1,14 +1,16 @@
 import { Cursor } from '../../base/cursor';
-import { corrupt, LakeError } from '../../base/failure';
+import { LakeError } from '../../base/failure';
 import type { ObjectReader } from '../../io/object-reader';
 import type { Counters } from '../../profile/counters';
 import type { FileFormat } from '../file-reader';
 import { candidateRows } from '../reading/candidate-rows';
+import { Windows } from '../reading/windows';
 import { AvroFile } from './avro-file';
 import { type BlockList, walkBlocks } from './blocks';
-import { type Header, readHeader } from './container';
+import { checkCount, type Header, readHeader } from './container';
 import { type BlocksPlan, rowOf } from './plan';
 import { readRows } from './read-rows';
+import { stridesOf } from './strides';
 
 const FIRST_HEADER_BYTES = 16 * 1024;
 const MAX_HEADER_BYTES = 16 * 1024 * 1024;
@@ -29,21 +31,20 @@ async function fetchHeader(object: ObjectReader, counters: Counters): Promise<{ 
   }
 }
 
-/** `count(*)` takes the blocks' word, so a count that is plainly false must not pass. */
 function checkCounts({ schema, codec }: Header, { starts, firstRows }: BlockList): void {
   if (codec !== 'null' || rowOf(schema).isEmpty) return;
-  for (let i = 1; i < starts.length; i++) {
-    if (firstRows[i] - firstRows[i - 1] <= starts[i] - starts[i - 1]) continue;
-    throw corrupt('an Avro block is shorter than its records', { offset: starts[i - 1] });
-  }
+  for (let i = 1; i < starts.length; i++)
+    checkCount(firstRows[i] - firstRows[i - 1], starts[i] - starts[i - 1], starts[i - 1]);
 }
 
 export const avro: FileFormat = {
-  async open(object, counters) {
+  async open(object, counters, { skipsCounting, isUnsplit } = {}) {
     const { header, blocks } = await fetchHeader(object, counters);
-    const fetch = (start: number, end: number): Promise<Uint8Array> => object.read(start, end, 'footer');
+    const strides = skipsCounting && !isUnsplit ? stridesOf(blocks.starts[0], object.info.size) : undefined;
+    if (strides) return counters.time('FooterParseTime', () => new AvroFile(object.info, header, blocks, strides));
+    const windows = new Windows((start, end) => object.read(start, end, 'footer'), object.info.size);
     // No block is wanted, so the walk's first step is its last.
-    const walk = walkBlocks(blocks, object.info, fetch, { rows: [], until: Infinity, from: 0 });
+    const walk = walkBlocks(blocks, object.info, windows, { rows: [], until: Infinity, from: 0 });
     await counters.wait('FooterReadTime', walk.next());
     checkCounts(header, blocks);
     return counters.time('FooterParseTime', () => new AvroFile(object.info, header, blocks));

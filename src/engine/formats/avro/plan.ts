@@ -1,3 +1,4 @@
+import type { ByteRange } from '../../io/store';
 import type { FileColumn, UnitPlan } from '../file-reader';
 import type { BlockList } from './blocks';
 import { type Node, parseSchema } from './schema';
@@ -11,6 +12,8 @@ export interface BlocksPlan extends UnitPlan {
   codec: string;
   firstRow: number;
   blocks: BlockList;
+  /** With it, no block is listed, and those that start within it are read. */
+  stride?: ByteRange;
   columns: readonly FileColumn[];
 }
 

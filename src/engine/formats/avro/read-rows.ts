@@ -2,31 +2,21 @@
 import { breathe } from '../../base/async';
 import { locate } from '../../base/failure';
 import { partitionPoint } from '../../base/search';
-import { rowsWhere, take } from '../../data/gather';
-import {
-  appendRange,
-  clip,
-  countRows,
-  keepMasked,
-  pieces,
-  type RowRanges,
-  sliceRows,
-  union,
-} from '../../data/row-ranges';
+import { appendRange, clip, countRows, endOf, pieces, type RowRanges, sliceRows, union } from '../../data/row-ranges';
 import { faultyRow } from '../../data/variant/locate';
 import type { Vector } from '../../data/vector';
-import { matchRows } from '../../query/evaluate/evaluate';
-import { frameOf } from '../../query/evaluate/frame';
 import { conjunctsOf, type Slot, slotsOf } from '../../query/plan';
 import type { FileBatch, FileScanRequest, ReadContext } from '../file-reader';
 import { rowsInBatch } from '../lessons';
 import { candidateRows } from '../reading/candidate-rows';
+import { filterBatch } from '../reading/plain-filter';
 import { type Block, blocksHolding } from './blocks';
 import { RecordColumns } from './columns';
-import { checkSpent, loadBlockCodec } from './container';
+import { checkCount, checkSpent, loadBlockCodec } from './container';
 import { Input } from './input';
 import { type BlocksPlan, rowOf } from './plan';
 import { type Read, skipperOf } from './skip';
+import { blocksInStride, STRIDE_ROWS } from './strides';
 
 const FIRST_BATCH_ROWS = 1024;
 const MAX_BATCH_ROWS = 65_536;
@@ -147,31 +137,38 @@ class RowReader {
     }
   }
 
-  private filter({ rows: entered, length, inputs, positions }: Pending, decoded: Map<Slot, Vector>): FileBatch {
-    const { later, request } = this;
-    const { counters, trace } = this.context;
-    const mask = counters.time('PredicateTime', () => matchRows(request.filter, frameOf(length, decoded)));
-    const matches = rowsWhere(mask);
-    trace.filteredRows += length - matches.length;
-    counters.add('PlainFilterRows', length);
-    counters.add('FilteredRows', length - matches.length);
-    if (later) counters.add('LazyReadFilteredRows', length - matches.length);
-    if (matches.length === 0) return { rows: [], columns: new Map() };
+  private filter({ rows: entered, inputs, positions }: Pending, columns: Map<Slot, Vector>): FileBatch {
+    const { later, request, context } = this;
+    const readRest =
+      later &&
+      ((places: Int32Array, rows: RowRanges): Map<Slot, Vector> => {
+        context.counters.time('ValueDecodeTime', () => {
+          for (const place of places) {
+            inputs[place].position = positions[place];
+            later.read(inputs[place]);
+          }
+        });
+        return this.finish(later, rows);
+      });
+    return filterBatch({ rows: entered, columns }, { ...request, limit: this.remaining }, context, readRest);
+  }
+}
 
-    const kept = matches.subarray(0, Math.min(matches.length, this.remaining));
-    const rows = sliceRows(keepMasked(entered, mask), 0, kept.length);
-    counters.time('ValueDecodeTime', () => {
-      for (let i = 0; later && i < kept.length; i++) {
-        inputs[kept[i]].position = positions[kept[i]];
-        later.read(inputs[kept[i]]);
-      }
-    });
-    const columns = this.finish(later, rows);
-    for (const slot of request.outputs) {
-      const column = decoded.get(slot);
-      if (column) columns.set(slot, kept.length === length ? column : take(column, kept));
+/** Where no column is wanted, nothing need be unpacked. */
+async function* countedRows(
+  { codec, schema }: BlocksPlan,
+  blocks: AsyncIterable<Block>,
+  wanted: RowRanges,
+  { trace, signal }: ReadContext,
+): AsyncGenerator<FileBatch, void> {
+  const isPlain = codec === 'null' && !rowOf(schema).isEmpty;
+  for await (const { start, firstRow, count, size } of blocks) {
+    if (isPlain) checkCount(count, size, start);
+    for (const rows of pieces(clip(wanted, firstRow, firstRow + count), { span: MAX_BATCH_ROWS })) {
+      trace.visited = union(trace.visited, rows);
+      yield { rows, columns: new Map() };
+      await breathe(signal);
     }
-    return { rows, columns };
   }
 }
 
@@ -186,19 +183,20 @@ export async function* readRows(
   if (rows.length === 0) return;
   trace.fate = 'read';
   const reader = counters.time('ReadPlanTime', () => new RowReader(plan, request, context));
-  const [unpack, tally, { isEmpty }] = [await loadBlockCodec(plan.codec), context.tally(0), rowOf(plan.schema)];
+  const [tally, { isEmpty }] = [context.tally(0), rowOf(plan.schema)];
   const fetch = async (start: number, end: number): Promise<Uint8Array> => {
     const bytes = await object.read(start, end, isFiltered ? 'filter-pages' : 'output-pages');
     tally.fetched = union(tally.fetched, [start, end]);
     return bytes;
   };
-  for await (const block of blocksHolding(
-    plan.blocks,
-    object.info,
-    fetch,
-    rows,
-    isFiltered && request.limit < Infinity,
-  )) {
+  const skipsBodies = !isFiltered && request.outputs.length === 0;
+  const wantsAll = !skipsBodies && request.limit === Infinity && endOf(rows) >= STRIDE_ROWS;
+  const blocks = plan.stride
+    ? blocksInStride(plan.blocks, plan.stride, object.info, fetch, { rows, wantsAll, skipsBodies })
+    : blocksHolding(plan.blocks, object.info, fetch, rows, isFiltered && request.limit < Infinity);
+  if (plan.stride && skipsBodies) return yield* countedRows(plan, blocks, rows, context);
+  const unpack = await loadBlockCodec(plan.codec);
+  for await (const block of blocks) {
     try {
       const input = new Input(counters.time('DecompressTime', () => unpack(block.packed)));
       if (isEmpty) input.noteEmpty(block.count);

@@ -12,12 +12,18 @@ export type Fetch = (start: number, end: number) => Promise<Uint8Array>;
 /** Reads forward through a file in windows that grow, so that a short read fetches little and a long one seldom waits. */
 export class Windows {
   private readonly held: (ByteRange & { bytes: Promise<Uint8Array> })[] = [];
-  private size = FIRST_BYTES;
+  private readonly aheadEnd: number;
+  private size: number;
 
+  /** Past `aheadEnd`, only what is asked for is fetched. */
   constructor(
     private readonly fetch: Fetch,
     private readonly fileSize: number,
-  ) {}
+    { aheadEnd = fileSize, wantsAll = false } = {},
+  ) {
+    this.aheadEnd = aheadEnd;
+    this.size = wantsAll ? MAX_BYTES : FIRST_BYTES;
+  }
 
   /** The next read may well be the only one near its place. */
   expectJump(): void {
@@ -28,9 +34,10 @@ export class Windows {
   async read(start: number, end: number): Promise<Uint8Array> {
     const { held, fileSize } = this;
     while (held.length > 0 && held[0].end <= start) held.shift();
-    const horizon = Math.min(fileSize, end + (this.size === MAX_BYTES ? WINDOWS_AHEAD * MAX_BYTES : 0));
+    const most = Math.min(fileSize, Math.max(end, this.aheadEnd));
+    const horizon = Math.min(most, end + (this.size === MAX_BYTES ? WINDOWS_AHEAD * MAX_BYTES : 0));
     for (let from = held.at(-1)?.end ?? start; from < horizon; this.size = Math.min(2 * this.size, MAX_BYTES)) {
-      const to = Math.min(fileSize, from + this.size);
+      const to = Math.min(most, from + this.size);
       held.push({ start: from, end: to, bytes: speculative(this.fetch(from, to)) });
       from = to;
     }

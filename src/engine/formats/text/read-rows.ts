@@ -1,25 +1,13 @@
 // The row filter and lazy materialisation. Every record is cut, but only the cells that are wanted are converted.
 import { breathe } from '../../base/async';
 import { obtain } from '../../base/collections';
-import { rowsWhere, take } from '../../data/gather';
-import {
-  clip,
-  countRows,
-  endOf,
-  keepMasked,
-  listRows,
-  type RowRanges,
-  shift,
-  sliceRows,
-  union,
-} from '../../data/row-ranges';
+import { clip, countRows, endOf, listRows, type RowRanges, shift, sliceRows, union } from '../../data/row-ranges';
 import { reachVariants } from '../../data/variant/reach';
 import type { StructVector, Vector } from '../../data/vector';
-import { matchRows } from '../../query/evaluate/evaluate';
-import { frameOf } from '../../query/evaluate/frame';
 import { conjunctsOf, type Slot, slotsOf } from '../../query/plan';
 import type { FileBatch, FileScanRequest, ReadContext } from '../file-reader';
 import { candidateRows } from '../reading/candidate-rows';
+import { filterBatch } from '../reading/plain-filter';
 import { CsvCutter } from './csv/cutter';
 import type { Cutter, Fault } from './cutter';
 import { describeRecords } from './describe-records';
@@ -78,24 +66,19 @@ class BatchReader {
       [...tested, ...request.outputs].filter((slot) => !later.includes(slot)),
       entered,
     );
-    const mask = counters.time('PredicateTime', () => matchRows(request.filter, frameOf(entered.length, early)));
-    const matches = rowsWhere(mask);
-    trace.filteredRows += entered.length - matches.length;
-    counters.merge({ PlainFilterRows: entered.length, FilteredRows: entered.length - matches.length });
-    if (later.length > 0) counters.add('LazyReadFilteredRows', entered.length - matches.length);
-    if (matches.length === 0) return { rows: [], columns: new Map() };
-
-    const kept = matches.subarray(0, Math.min(matches.length, this.remaining));
-    const columns = this.convert(
-      later,
-      kept.map((place) => entered[place]),
+    const readRest = (places: Int32Array): Map<Slot, Vector> =>
+      this.convert(
+        later,
+        places.map((place) => entered[place]),
+      );
+    const batch = filterBatch(
+      { rows: wanted, columns: early },
+      { ...request, limit: this.remaining },
+      this.context,
+      later.length > 0 ? readRest : undefined,
     );
-    for (const slot of request.outputs) {
-      const column = early.get(slot);
-      if (column) columns.set(slot, kept.length === entered.length ? column : take(column, kept));
-    }
-    this.remaining -= kept.length;
-    return { rows: sliceRows(keepMasked(wanted, mask), 0, kept.length), columns };
+    this.remaining -= countRows(batch.rows);
+    return batch;
   }
 
   private convert(slots: readonly Slot[], rows: Int32Array): Map<Slot, Vector> {

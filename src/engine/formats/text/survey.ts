@@ -5,7 +5,7 @@ import { fail } from '../../base/failure';
 import type { Dialect, Encoding } from '../../base/text-options';
 import type { ObjectReader } from '../../io/object-reader';
 import type { Counters } from '../../profile/counters';
-import type { TextOpening } from '../file-reader';
+import type { FileOpening } from '../file-reader';
 import { compressionOf, isText, otherKindOf } from '../signatures';
 import { type Chunks, type Compression, fetched, skipping, sliced, transcoder, unpacked } from './content/chunks';
 import { detectEncoding, encodedLength, hasExactLengths, markOf } from './content/encoding';
@@ -41,7 +41,7 @@ export interface Survey extends Findings {
   hasFaults: boolean;
 }
 
-function usualDialect(head: Uint8Array, encoding: Encoding, given: TextOpening): Dialect {
+function usualDialect(head: Uint8Array, encoding: Encoding, given: FileOpening): Dialect {
   const { delimiter = ',', quote = '"', escape = 'doubled', skipLines = 0, nulls = [], padsRows = false } = given;
   const isCharacter = (text: string): boolean => /^[^\r\n\P{ASCII}]$/u.test(text);
   if (!isCharacter(delimiter) || (quote !== '' && !isCharacter(quote)) || quote === given.delimiter) {
@@ -67,7 +67,7 @@ class Opening {
 
   constructor(
     private readonly sample: Sample,
-    given: TextOpening,
+    given: FileOpening,
     private readonly counters: Counters,
   ) {
     const { head, probes, isWhole } = sample;
@@ -133,7 +133,7 @@ class Opening {
   }
 }
 
-export async function survey(object: ObjectReader, counters: Counters, given: TextOpening): Promise<Survey> {
+export async function survey(object: ObjectReader, counters: Counters, given: FileOpening): Promise<Survey> {
   const { size, signature } = object.info;
   const [compression, { wholeBytes = WHOLE_BYTES }] = [compressionOf(signature), given];
   for (let leastBytes = LEAST_BYTES; ; leastBytes *= 20) {

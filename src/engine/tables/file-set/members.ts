@@ -1,7 +1,7 @@
 // The files of a set, and what their footers say.
 import { mapLimited } from '../../base/async';
 import { LakeError, locate, toFailure } from '../../base/failure';
-import type { OpenFile, TextOpening } from '../../formats/file-reader';
+import type { OpenFile, FileOpening } from '../../formats/file-reader';
 import { detectFormat } from '../../formats/registry';
 import type { IoContext } from '../../io/object-reader';
 import type { FileInFolder } from '../../io/service';
@@ -49,7 +49,7 @@ export class Members {
     readonly folder: number,
     readonly all: readonly Member[],
     private readonly skipsMissing: boolean,
-    readonly text: TextOpening,
+    readonly text: FileOpening,
   ) {}
 
   /** `use` gets each footer while it is at hand, so that thousands of them are never held together. */

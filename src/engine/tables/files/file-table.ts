@@ -11,7 +11,7 @@ import type { Query } from '../../query/plan';
 import { HIDDEN_FIELDS, mapColumn, topLevelPath } from '../column-mapper';
 import type { TableVersion } from '../versions';
 import { openFile } from '../opening/open-file';
-import type { FileTableInfo, Projection, SingleFileTable } from '../table';
+import type { FileOptions, FileTableInfo, Projection, SingleFileTable } from '../table';
 import { checkPositions, fileColumnsOf, fileSplitOf, statisticsOfSource } from './file-units';
 
 export const namesVersion = (version: TableVersion): boolean =>
@@ -46,7 +46,7 @@ export class FileTable implements SingleFileTable {
 
   static async open(
     location: ObjectLocation,
-    { version, text }: { version: TableVersion; text?: TextOptions },
+    { version, text, skipsCounting }: FileOptions & { version: TableVersion },
     context: IoContext,
   ): Promise<FileTable> {
     const { io, ticket } = context;
@@ -54,7 +54,12 @@ export class FileTable implements SingleFileTable {
     try {
       const format = detectFormat(object);
       if (namesVersion(version)) throw fail('bad-query', 'A file has no snapshots, tags or branches');
-      return new FileTable(io, object, await openFile(object, format, context, undefined, text), text);
+      return new FileTable(
+        io,
+        object,
+        await openFile(object, format, context, undefined, { ...text, skipsCounting }),
+        text,
+      );
     } catch (error) {
       await io.close(object.id);
       throw locate(error, { object: object.name });
@@ -72,8 +77,8 @@ export class FileTable implements SingleFileTable {
       leavesOf: (slots) => [...new Set(fileColumnsOf(sources, slots).flatMap(({ path }) => file.leavesOf(path)))],
       compressedBytes: (unit, leaves) => file.compressedBytes(unit, leaves),
       statistics: (unit, slot) => statisticsOfSource(file, unit, sources[slot]),
-      identityOf: (unit) =>
-        file.units[unit].isUncounted ? undefined : object.version && `${object.version}\n${unit}\n${options}`,
+      // The same file has other units once it is counted.
+      identityOf: (unit) => object.version && `${object.version}\n${unit}\n${file.summary.isUncounted}\n${options}`,
       split: (unit, slots) => fileSplitOf(file, object, unit, sources, slots),
     });
   }
@@ -100,7 +105,12 @@ export class FileTable implements SingleFileTable {
     return this.file.fallbackOf?.(unit, leaf, new ObjectReader(this.object, io));
   }
 
-  async refresh(version: TableVersion, { ticket }: IoContext, text: TextOptions = {}): Promise<this | undefined> {
+  async refresh(
+    version: TableVersion,
+    { ticket }: IoContext,
+    { text = {}, skipsCounting }: FileOptions = {},
+  ): Promise<this | undefined> {
+    if (!skipsCounting && this.file.isWalked && this.file.lacksPositions) return undefined;
     if (JSON.stringify(text) !== JSON.stringify(this.text)) return undefined;
     return !namesVersion(version) && (await this.io.isCurrent(this.object.id, ticket)) ? this : undefined;
   }

@@ -1,4 +1,4 @@
-import type { OpenFile, TextOpening } from '../../formats/file-reader';
+import type { OpenFile, FileOpening } from '../../formats/file-reader';
 import { loadFormat } from '../../formats/registry';
 import { type IoContext, ObjectReader } from '../../io/object-reader';
 import type { ObjectInfo } from '../../io/service';
@@ -17,14 +17,16 @@ export async function openFile(
   formatName: string,
   context: IoContext,
   recordedRows?: number,
-  text: TextOpening = {},
+  opening: FileOpening = {},
 ): Promise<OpenFile> {
   const format = await loadFormat(formatName);
   const [reader, { counters }] = [new ObjectReader(object, context), context];
   const rows = format.openCounted && object.size > UNCOUNTED_BYTES ? recordedRows : undefined;
   const load = (): Promise<OpenFile> =>
     (rows === undefined ? undefined : format.openCounted?.(reader, counters, rows)) ??
-    format.open(reader, counters, text);
-  const detail = `${formatName} ${formatName === 'text' ? JSON.stringify(text) : rows}`;
+    format.open(reader, counters, opening);
+  const { skipsCounting = false, ...text } = opening;
+  const walk = format.openCounted && (rows ?? (skipsCounting && !text.isUnsplit));
+  const detail = `${formatName} ${formatName === 'text' ? JSON.stringify(text) : walk}`;
   return cached({ kind: 'metadata', object, detail, load, bytesOf: weigh }, context);
 }

@@ -15,12 +15,12 @@ import { DATA_ENDING } from './marks';
 import { entryOf } from './metadata-file';
 import type { TableVersion } from '../versions';
 import { TABLE_FORMATS } from '../registry';
-import type { Table } from '../table';
+import type { FileOptions, Table } from '../table';
 
 /** How servers answer for a folder: not found, denied, a redirect without CORS, an index page or an empty marker. */
 const FOLDER_LIKE = ['not-found', 'denied', 'unsupported', 'network'];
 
-export interface OpenOptions extends FileSetOptions, Search {
+export interface OpenOptions extends FileSetOptions, FileOptions, Search {
   version: TableVersion;
   /** The query that will be run, so that a set of files can leave unopened those that it rules out. */
   request?(): ScanRequest | undefined;

@@ -2,7 +2,7 @@
 import type { Scalar } from '../../data/scalar';
 import type { DataType, Field } from '../../data/types';
 import type { Vector } from '../../data/vector';
-import type { TextOpening } from '../../formats/file-reader';
+import type { FileOpening } from '../../formats/file-reader';
 import type { FileRef } from '../../io/folders/open-folder';
 import type { Slot } from '../../query/plan';
 import type { VariantPath } from '../../variant/path';
@@ -17,7 +17,7 @@ export interface Part {
   /** Where a file that doesn't line up is no damage: the id of a field that may give its rows' positions, and what to say. */
   alignment?: { positionId: number; refusal: string };
   sidecar?: Sidecar;
-  text?: TextOpening;
+  text?: FileOpening;
 }
 
 /** A copy of a file, row by row. */
