@@ -43,6 +43,14 @@ test('a click goes from the map down to a page, and on to its request', async ({
   ).toContainText('id');
 });
 
+test('a row group stays in view when its pages open beneath the map', async ({ app, page }) => {
+  await app.open({ source: 'samples/events.parquet', sql: 'SELECT * FROM t WHERE id = 115000', view: 'pruning' });
+  const chunk = page.getByRole('img', { name: /^id in row group 11/ });
+  await chunk.click();
+  await expect(page.getByRole('grid', { name: 'Pages' }).getByRole('rowheader').first()).toBeVisible();
+  await expect(chunk).toBeInViewport({ ratio: 1 });
+});
+
 test('a cell leads to its page', async ({ app, page, store }) => {
   await app.open({ source: `${store.url}/readings.parquet`, sql: SQL });
   await app.cells(1).first().click();

@@ -4,7 +4,7 @@ import { editText, type Files, warehouseAt } from './warehouse';
 
 export const WAREHOUSE = fixturePath('iceberg');
 
-export const { tablePath, filesOf, dropped, tablesWithCases, casesOf } = warehouseAt(WAREHOUSE, 'shipments');
+export const { filesOf, dropped, tablesWithCases, casesOf } = warehouseAt(WAREHOUSE, 'shipments');
 
 /** As text, since parsing it would round the snapshots' ids. */
 export const withMetadata = (table: string, edit: (json: string) => string): Files =>

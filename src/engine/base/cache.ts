@@ -8,7 +8,7 @@ export interface CacheStats {
   evictions: number;
 }
 
-export const noUse = (): Pick<CacheStats, 'hits' | 'misses' | 'writes' | 'evictions'> => ({
+const noUse = (): Pick<CacheStats, 'hits' | 'misses' | 'writes' | 'evictions'> => ({
   hits: 0,
   misses: 0,
   writes: 0,

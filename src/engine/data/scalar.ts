@@ -37,7 +37,7 @@ export function isUnsigned(type: DataType): boolean {
   return type.kind === 'int' && !type.signed;
 }
 
-export function readWords(type: DataType, words: Int32Array, width: number, row: number): bigint {
+function readWords(type: DataType, words: Int32Array, width: number, row: number): bigint {
   const base = row * width;
   const top = words[base + width - 1];
   if (type.kind === 'timestamp' && type.wide) {

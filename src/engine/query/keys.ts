@@ -1,7 +1,7 @@
 // A list of keys that the user pastes or drops, which a query names as `$keys`.
 import { fail } from '../base/failure';
 
-export const MAX_KEYS = 1_000_000;
+const MAX_KEYS = 1_000_000;
 
 const unquoted = (key: string): string =>
   /^(["']).*\1$/s.test(key) && key.length > 1 ? key.slice(1, -1).replaceAll(key[0] + key[0], key[0]) : key;

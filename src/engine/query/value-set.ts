@@ -24,7 +24,7 @@ function endsBefore(interval: Interval, next: Interval): boolean {
   return order < 0 || (order === 0 && Boolean(interval.highOpen || next.lowOpen));
 }
 
-export function intervalSet({ low, lowOpen, high, highOpen }: Interval): ValueSet {
+function intervalSet({ low, lowOpen, high, highOpen }: Interval): ValueSet {
   if (typeof low === 'bigint' && lowOpen) return intervalSet({ low: low + 1n, high, highOpen });
   if (typeof high === 'bigint' && highOpen) return intervalSet({ low, high: high - 1n });
   if (Number.isNaN(low) && lowOpen) return NO_VALUE;

@@ -21,7 +21,7 @@ const CONDITION_CAPACITY = 32_000_000;
 const LOADS_IN_USE = 32;
 const KEY_TABLES_IN_USE = 4;
 
-export class WorkerCaches {
+class WorkerCaches {
   readonly metadata = new Cache<string, unknown>(KINDS.metadata.capacity);
   readonly deletes = new Cache<string, unknown>(KINDS.deletes.capacity);
   /** By filter, the number that stands for it in `conditions`' keys. A list of keys makes a filter's text long. */

@@ -1,7 +1,7 @@
 // A log of some 20 MB in the benchmark's shape, from another writer, with the values that went into it.
 import { parquetWriteBuffer } from 'hyparquet-writer';
 
-export const EVENTS = 160_000;
+const EVENTS = 160_000;
 export const GROUP_EVENTS = 40_000;
 
 const COUNTRIES = ['DE', 'FR', 'JP', 'KE', 'PE'];

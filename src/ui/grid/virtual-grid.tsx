@@ -159,6 +159,17 @@ export function VirtualGrid(props: GridProps): ReactElement {
     if (shownRow !== undefined) reveal(shownRow, activeColumn ?? 0);
   }, [shownRow, activeColumn, revealKey, height]);
 
+  // But a panel that the selection opens must not cover it.
+  const lastBodyHeight = useRef(0);
+  const keepInView = useEffectEvent((before: number) => {
+    const wasShown = activeRow !== undefined && activeRow >= firstRow && activeRow * rowHeight < top + before;
+    if (wasShown && bodyHeight > 0 && bodyHeight < before) reveal(activeRow, 0);
+  });
+  useEffect(() => {
+    keepInView(lastBodyHeight.current);
+    lastBodyHeight.current = bodyHeight;
+  }, [bodyHeight]);
+
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget) return;
     props.onKeyDown?.(event);

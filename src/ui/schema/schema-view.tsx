@@ -157,7 +157,7 @@ export function SchemaView({ table }: { table: TableInfo }): ReactElement {
                 className="button compact push"
                 onClick={samples ? stopSampling : () => setSampled(table)}
               >
-                {samples ? 'Stop sampling' : 'Read a sample of rows'}
+                {samples ? 'Back to the metadata' : 'Read a sample of rows'}
               </button>
             )}
       </div>

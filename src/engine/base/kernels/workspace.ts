@@ -52,7 +52,7 @@ function instantiate(): Kernels {
 }
 
 /** The kernels, with a memory in which one task at a time lays out its buffers. A task must not wait. */
-export class Workspace {
+class Workspace {
   private instance: Kernels | undefined;
   private used = 0;
   private readonly water = new HighWater(HIGH_WATER_BYTES);

@@ -42,7 +42,7 @@ export function invalidShredding(problem: string): Error {
   });
 }
 
-export function memberOf(group: Vector, name: string): Vector | undefined {
+function memberOf(group: Vector, name: string): Vector | undefined {
   const index = childFields(group.type).findIndex((field) => field.name === name);
   return index < 0 ? undefined : (group as StructVector).children[index];
 }

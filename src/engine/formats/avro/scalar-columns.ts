@@ -50,7 +50,7 @@ export abstract class Column {
   }
 }
 
-export function withRoom<Values extends NumberArray>(values: Values, needed: number): Values {
+function withRoom<Values extends NumberArray>(values: Values, needed: number): Values {
   if (needed <= values.length) return values;
   const grown = new (values.constructor as new (length: number) => Values)(Math.max(2 * needed, FIRST_CAPACITY));
   grown.set(values);

@@ -161,7 +161,7 @@ describe('the header', () => {
     expect((await readText('name,age\nbob,41\n')).notices).toBe('');
   });
 
-  test('backslashes that might be the escapes of a dump are kept, and it says so', async () => {
+  it('backslashes that might be the escapes of a dump are kept, and it says so', async () => {
     expect((await readText('id\tnote\n1\tone\\ntwo\n')).notices).toContain('backslashes are kept');
     expect((await readText('id\tnote\n1\tC:\\work\n')).notices).toBe('');
   });

@@ -5,7 +5,7 @@ import { crc32 } from '../../base/hashes/crc32';
 import type { ByteRange } from '../store';
 import { type Extent, Extents } from './extents';
 
-export const DISK_FORMAT_VERSION = 1;
+const DISK_FORMAT_VERSION = 1;
 const CAPACITY = 2_000_000_000;
 /** Writes that wait beyond this are skipped, so that a slow disk holds no memory. */
 const MAX_PENDING_BYTES = 64 * 1024 * 1024;

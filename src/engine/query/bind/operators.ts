@@ -29,7 +29,7 @@ import { adaptText } from './literals';
 import { VARIANT_GETTERS } from './paths';
 
 export const AGGREGATE_NAMES = ['count', 'min', 'max', 'sum', 'avg'];
-export const FUNCTION_NAMES = [
+const FUNCTION_NAMES = [
   'lower',
   'upper',
   'length',

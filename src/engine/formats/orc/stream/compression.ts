@@ -24,7 +24,7 @@ export function readChunkHeader(bytes: Uint8Array): { length: number; isPlain: b
 
 export const chunkOverrun = (offset: number): Error => corrupt('a compressed chunk runs past its stream', { offset });
 
-export function checkSectionSize(bytes: number): void {
+function checkSectionSize(bytes: number): void {
   if (bytes <= MAX_SECTION_BYTES) return;
   throw fail('limit', 'a footer or index is over the limit of 512 MiB', { advice: 'Write smaller files.' });
 }

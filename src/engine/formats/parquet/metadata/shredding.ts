@@ -65,7 +65,7 @@ export function columnsOf({ storage, steps }: VariantNode): PathColumns {
 }
 
 /** Why a residual with these statistics keeps its typed column from speaking; undefined if it is proved empty. */
-export function residualObstacle({ nulls, rows }: ColumnStatistics): Reason | undefined {
+function residualObstacle({ nulls, rows }: ColumnStatistics): Reason | undefined {
   if (nulls === rows) return undefined;
   return nulls === undefined ? 'residual-unknown' : 'has-residual';
 }

@@ -6,7 +6,7 @@ import { Kind, textAt } from '../values/spans';
 import { Tally } from '../values/tally';
 import { CsvCutter } from './cutter';
 
-export const MAX_COLUMNS = 20_000;
+const MAX_COLUMNS = 20_000;
 const MAX_ROWS = 999;
 /** Enough for a title, a header, and some rows to compare it with. */
 const [LEAST_READ_ROWS, MAX_READ_ROWS] = [25, 101];

@@ -5,7 +5,7 @@ import { BACKSLASH, CR, LF, QUOTE, SPACE, TAB } from '../cutter';
 export const Node = { null: 0, true: 1, false: 2, number: 3, string: 4, escaped: 5, array: 6, object: 7 } as const;
 
 export const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT, COMMA] = [91, 93, 123, 125, 44];
-export const MAX_DEPTH = 256;
+const MAX_DEPTH = 256;
 /** What parsing returns in place of a position: the bytes end too soon, or `problem` is set. */
 export const [UNFINISHED, MALFORMED] = [-1, -2];
 export const TOO_DEEP = `it nests more than ${MAX_DEPTH} deep, which is the limit`;

@@ -16,7 +16,7 @@ const WITH_UNIT = /^-?(\p{Sc}\s?-?\d[\d.,\s]*|\d[\d.,\s]*[%\p{Sc}])$/u;
 
 const digits = new Digits();
 
-export const marksOf = ({ decimal }: TextOptions): number => (decimal ? (decimal === '.' ? POINT : COMMA) : BOTH_MARKS);
+const marksOf = ({ decimal }: TextOptions): number => (decimal ? (decimal === '.' ? POINT : COMMA) : BOTH_MARKS);
 
 export const ordersOf = ({ dateOrder }: TextOptions): number =>
   dateOrder ? (dateOrder === 'dmy' ? DAY_FIRST : MONTH_FIRST) : BOTH_ORDERS;

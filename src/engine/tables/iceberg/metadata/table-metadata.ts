@@ -30,7 +30,7 @@ const textsOf = (json: Fields | undefined): Map<string, string> =>
   new Map(json?.entries().map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]));
 
 /** Two writers' ids beyond 2^63 wrap round in manifests, so all are compared as they would be there. */
-export const wrapped = (id: bigint | string): string => String(BigInt.asIntN(64, BigInt(id)));
+const wrapped = (id: bigint | string): string => String(BigInt.asIntN(64, BigInt(id)));
 
 function parseSnapshots(values: readonly unknown[]): Snapshot[] {
   const snapshots = values.map((value): Snapshot => {

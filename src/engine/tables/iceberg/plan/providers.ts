@@ -114,7 +114,7 @@ export function storedColumn(
   return soughtIn(0, fields, { constants, steps });
 }
 
-export function hiddenColumn(file: ContentFile, field: HiddenField): StitchedColumn {
+function hiddenColumn(file: ContentFile, field: HiddenField): StitchedColumn {
   const otherwise = field.of(file);
   if (!field.isInherited || file.firstRowId === undefined) return { provider: otherwise, type: field.type, within: [] };
   const { id, name, type, declared } = field;

@@ -27,7 +27,7 @@ const valueOf = ({ options }: Schema, option: string): string | undefined => opt
 
 export const engineNameOf = (rules: Schema): string => valueOf(rules, 'merge-engine')?.toLowerCase() ?? 'deduplicate';
 
-export function engineOf(rules: Schema): MergeRule['engine'] {
+function engineOf(rules: Schema): MergeRule['engine'] {
   const name = engineNameOf(rules);
   const engine = ENGINES.find((known) => known === name);
   if (!engine) throw fail('unsupported', `the merge-engine ${name} is not supported`);

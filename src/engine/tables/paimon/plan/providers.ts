@@ -156,7 +156,7 @@ function providerOf(group: Group, fields: readonly PaimonField[], indexOf: PartI
 }
 
 /** A system column as the metadata gives it, and whether a rewritten file may hold other values for it. */
-export function systemColumn(
+function systemColumn(
   group: Group,
   hidden: number,
 ): { provider: Provider & { kind: 'constant' | 'position' }; stored?: string } {
