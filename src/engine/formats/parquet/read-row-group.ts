@@ -1,6 +1,6 @@
 // One row group, from the cheapest check to the dearest. Statistics were judged before it became a split.
 import { countRows, type RowRanges, subtract } from '../../data/row-ranges';
-import { conjunctsOf, type Predicate, termsOf, testedSlot } from '../../query/plan';
+import { conjunctsOf, type Predicate, type Term, termsOf, testedSlot } from '../../query/plan';
 import type { FileBatch, FileScanRequest, ReadContext } from '../file-reader';
 import { applyConditionCache, candidateRows, recordVerdicts } from '../reading/page-pruning';
 import { afterProbes } from '../reading/probe';
@@ -15,6 +15,14 @@ const PROBES = [
   ['dictionary', dictionaryProbe],
   ['bloom', bloomProbe],
 ] as const;
+
+/** Past this, a bloom filter's one block is worth a round trip of its own. */
+const LARGE_DICTIONARY_BYTES = 64 * 1024;
+
+function isBloomCheaper(group: RowGroup, term: Term): boolean {
+  const chunk = group.leafReader(testedSlot(term))?.chunk;
+  return chunk?.bloomOffset !== undefined && chunk.dataOffset - chunk.start > LARGE_DICTIONARY_BYTES;
+}
 
 function prunePages(group: RowGroup, indexes: PageIndexes, pruning: Predicate, rows: RowRanges): RowRanges {
   const { counters, trace } = group.context;
@@ -40,7 +48,8 @@ async function consultIndexes(
   let indexes: PageIndexes = new Map();
   const isFiltered = conjunctsOf(pruning).length > 0;
 
-  for (const [level, probe] of PROBES) {
+  const isBloomFirst = termsOf(pruning).some((term) => isBloomCheaper(group, term));
+  for (const [level, probe] of isBloomFirst ? PROBES.toReversed() : PROBES) {
     if (!isFiltered || !switches[level]) continue;
     const left = await afterProbes(level, { filter, pruning }, (term) => probe(group, term), trace);
     if (!left) return { rows: [], filter, indexes };
