@@ -1,15 +1,12 @@
 // The formats in which a whole result leaves, from the page and from the command alike.
 import { fail } from '../base/failure';
-import { sliceBatch } from '../data/gather';
 import type { Field } from '../data/types';
-import { type Batch, batchBytes } from '../data/vector';
+import type { Batch } from '../data/vector';
 import type { Counters } from '../profile/counters';
 import { refuseNullKeys } from './map-keys';
 import type { ByteSink } from './sink';
+import { inSlices } from './slices';
 import { csv, formatRows, jsonLines, type RowFormat } from './text-rows';
-
-const SLICE_ROWS = 65_536;
-const SLICE_BYTES = 32 * 1024 * 1024;
 
 /** A file's pieces in order. What ends a file comes only after the last batch, so a failed one has no footer. */
 export type Encoder = (batches: AsyncIterable<Batch>, counters: Counters) => AsyncGenerator<string | Uint8Array, void>;
@@ -21,14 +18,6 @@ type WriterClass = new (
   fields: readonly Field[],
   sink: ByteSink,
 ) => { write(batch: Batch): Promise<void>; finish(): Promise<void> };
-
-/** A sorted or grouped result is one batch of any size. In slices, it is written in bounded memory and can be stopped. */
-export async function* inSlices(batches: AsyncIterable<Batch>): AsyncGenerator<Batch, void> {
-  for await (const batch of batches) {
-    const rows = Math.min(SLICE_ROWS, Math.ceil((batch.length * SLICE_BYTES) / Math.max(1, batchBytes(batch))));
-    for (let start = 0; start < batch.length; start += rows) yield sliceBatch(batch, start, start + rows);
-  }
-}
 
 export const textEncoder =
   (formatOf: (fields: readonly Field[], isVerbatim: boolean) => RowFormat): EncoderMaker =>

@@ -2,12 +2,13 @@
 import type { SchemaElement } from 'hyparquet-writer';
 import { ByteWriter } from 'hyparquet-writer/src/bytewriter.js';
 import { ParquetWriter } from 'hyparquet-writer/src/parquet-writer.js';
-import { sliceBatch } from '../data/gather';
+import { sumOf } from '../base/collections';
 import { childFields, type DataType, type Field } from '../data/types';
-import { type Batch, batchBytes } from '../data/vector';
+import type { Batch } from '../data/vector';
 import { parquetSchema } from './parquet-schema';
 import { parquetValues } from './parquet-values';
 import type { ByteSink } from './sink';
+import { sliceWithin } from './slices';
 
 /** The writer takes an object for each value, which costs far more than the value's bytes. */
 const GROUP_CELLS = 500_000;
@@ -17,6 +18,8 @@ const MAX_BOUND_BYTES = 4096;
 
 const holdsFloats = (type: DataType): boolean =>
   type.kind === 'float' || childFields(type).some((field) => holdsFloats(field.type));
+
+const leafCount = (fields: readonly Field[]): number => sumOf(fields, ({ type }) => leafCount(childFields(type)) || 1);
 
 export class ParquetExport {
   private readonly bytes = new ByteWriter();
@@ -38,17 +41,18 @@ export class ParquetExport {
       element.logical_type?.type === 'VARIANT' ? { ...element, logical_type: undefined } : element,
     );
     this.writer = new ParquetWriter({ writer: this.bytes, schema, createdBy: 'lakeglass' });
-    this.groupRows = Math.max(MIN_GROUP_ROWS, Math.floor(GROUP_CELLS / fields.length));
+    this.groupRows = Math.max(MIN_GROUP_ROWS, Math.floor(GROUP_CELLS / leafCount(fields)));
   }
 
   /** The batch is kept until its row group is written. */
   async write(batch: Batch): Promise<void> {
     for (let start = 0; start < batch.length;) {
-      const part = sliceBatch(batch, start, start + this.groupRows - this.waitingRows);
-      start += part.length;
-      this.waiting.push(part);
-      this.waitingRows += part.length;
-      this.waitingBytes += batchBytes(part);
+      const [rowsLeft, bytesLeft] = [this.groupRows - this.waitingRows, GROUP_BYTES - this.waitingBytes];
+      const { slice, bytes } = sliceWithin(batch, start, rowsLeft, bytesLeft);
+      start += slice.length;
+      this.waiting.push(slice);
+      this.waitingRows += slice.length;
+      this.waitingBytes += bytes;
       if (this.waitingRows === this.groupRows || this.waitingBytes >= GROUP_BYTES) await this.writeGroup();
     }
   }
