@@ -2,18 +2,28 @@
 import * as arrow from 'apache-arrow';
 import { packBits } from '../base/bits';
 import { copySpan } from '../base/bytes';
-import { fail } from '../base/failure';
+import { fail, toFailure } from '../base/failure';
 import { flatten } from './gather';
 import { scalarAt } from './scalar';
 import { childFields, type DataType, type Field, type TimeUnit, typeName } from './types';
 import { UNSHREDDED, unshredded } from './variant/unshredded';
-import type { Batch, BytesVector, FlatVector, NumberVector, Vector, WordVector } from './vector';
+import {
+  type Batch,
+  type BytesVector,
+  type FlatVector,
+  isValid,
+  type ListVector,
+  type NumberVector,
+  type StructVector,
+  type Vector,
+  type WordVector,
+} from './vector';
 
 export const MAX_ARROW_PRECISION = 76;
 const UUID_BYTES = 16;
 
 interface Options {
-  /** For other programs: UUIDs and JSON take their extension types, and a map's keys are declared never NULL. */
+  /** For other programs: UUIDs and JSON take their extension types. */
   isForFile?: boolean;
 }
 
@@ -23,6 +33,10 @@ const UNITS: Record<TimeUnit, arrow.TimeUnit> = {
   ns: arrow.TimeUnit.NANOSECOND,
 };
 
+export const unfitForArrow = (column: string, why: string, advice?: string): Error =>
+  fail('unsupported', `The column ${column} cannot be written as Arrow: ${why}`, { advice });
+
+/** ORC and Paimon let a map's key be NULL. Arrow's readers refuse even a type that would. */
 function withRequiredKey(entry: Field): Field {
   const [key, value] = childFields(entry.type);
   return { ...entry, nullable: false, type: { kind: 'struct', fields: [{ ...key, nullable: false }, value] } };
@@ -61,10 +75,8 @@ function arrowType(type: DataType, options: Options): arrow.DataType {
       return arrowType(UNSHREDDED, options);
     case 'list':
       return new arrow.List(child(type.element));
-    case 'map': {
-      const entry = options.isForFile ? withRequiredKey(type.element) : type.element;
-      return new arrow.Map_(child(entry) as ConstructorParameters<typeof arrow.Map_>[0]);
-    }
+    case 'map':
+      return new arrow.Map_(child(withRequiredKey(type.element)) as ConstructorParameters<typeof arrow.Map_>[0]);
     case 'struct':
       return new arrow.Struct(type.fields.map(child));
   }
@@ -101,7 +113,7 @@ function wordBuffer(vector: WordVector): ArrayBufferView {
     return BigInt64Array.from({ length }, (_, row) => {
       const nanos = (scalarAt(vector, row) ?? 0n) as bigint;
       if (BigInt.asIntN(64, nanos) === nanos) return nanos;
-      throw fail('unsupported', "An INT96 timestamp lies outside the years of Arrow's nanoseconds, 1677 to 2262", {
+      throw fail('unsupported', "an INT96 timestamp lies outside the years of Arrow's nanoseconds, 1677 to 2262", {
         advice: 'CAST it AS VARCHAR.',
       });
     });
@@ -116,6 +128,13 @@ function wordBuffer(vector: WordVector): ArrayBufferView {
   return widened;
 }
 
+function refuseNullKeys({ offsets, length, child }: ListVector): void {
+  const [keys] = (child as StructVector).children;
+  for (let at = offsets[0]; keys.validity && at < offsets[length]; at++) {
+    if (!isValid(keys, at)) throw fail('unsupported', 'a map has a NULL key', { advice: 'Leave it out.' });
+  }
+}
+
 function buffersOf(vector: FlatVector, type: arrow.DataType): object {
   const childData = (child: Vector, i: number): arrow.Data => arrowData(child, type.children[i].type as arrow.DataType);
   switch (vector.shape) {
@@ -127,6 +146,7 @@ function buffersOf(vector: FlatVector, type: arrow.DataType): object {
       if (arrow.DataType.isFixedSizeBinary(type)) return { data: uuidBuffer(vector) };
       return { valueOffsets: vector.offsets, data: vector.bytes };
     case 'list':
+      if (vector.type.kind === 'map') refuseNullKeys(vector);
       return { valueOffsets: vector.offsets, child: childData(vector.child, 0) };
     case 'struct':
       return { children: vector.children.map(childData) };
@@ -139,11 +159,20 @@ function arrowData(source: Vector, type: arrow.DataType): arrow.Data {
   return arrow.makeData({ type, length: vector.length, nullBitmap: vector.validity, ...buffersOf(vector, type) });
 }
 
+function columnData(column: Vector, field: arrow.Field): arrow.Data {
+  try {
+    return arrowData(column, field.type as arrow.DataType);
+  } catch (error) {
+    const { kind, cause, advice } = toFailure(error);
+    throw kind === 'unsupported' ? unfitForArrow(field.name, cause, advice) : error;
+  }
+}
+
 export const arrowSchema = (fields: readonly Field[], options: Options = {}): arrow.Schema =>
   new arrow.Schema(fields.map((field) => arrowField(field, options)));
 
 export function toArrow(fields: readonly Field[], batch: Batch, schema = arrowSchema(fields)): arrow.RecordBatch {
-  const children = batch.columns.map((column, i) => arrowData(column, schema.fields[i].type as arrow.DataType));
+  const children = batch.columns.map((column, i) => columnData(column, schema.fields[i]));
   const type = new arrow.Struct(schema.fields);
   return new arrow.RecordBatch(schema, arrow.makeData({ type, length: batch.length, children }));
 }

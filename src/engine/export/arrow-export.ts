@@ -1,8 +1,7 @@
 // Writes batches as an Arrow IPC file. Import it on use: it brings apache-arrow.
 import { Message, RecordBatchFileWriter, type Schema } from 'apache-arrow';
 import { bytesOf, concatBytes } from '../base/bytes';
-import { fail, toFailure } from '../base/failure';
-import { arrowSchema, MAX_ARROW_PRECISION, toArrow } from '../data/arrow';
+import { arrowSchema, MAX_ARROW_PRECISION, toArrow, unfitForArrow } from '../data/arrow';
 import { childFields, type Field, typeName } from '../data/types';
 import type { Batch } from '../data/vector';
 import type { ByteSink } from './sink';
@@ -28,14 +27,11 @@ class PieceWriter extends RecordBatchFileWriter {
   }
 }
 
-const unwritable = (column: string, why: string): Error =>
-  fail('unsupported', `The column ${column} cannot be written as Arrow: ${why}`, { advice: 'CAST it AS VARCHAR.' });
-
 function checkTypes(fields: readonly Field[], parent = ''): void {
   for (const { name, type } of fields) {
     // Arrow's intervals are signed, and so hold only half of Parquet's.
     if (type.kind === 'interval' || (type.kind === 'decimal' && type.precision > MAX_ARROW_PRECISION)) {
-      throw unwritable(parent + name, `its type, ${typeName(type)}, has no exact form there`);
+      throw unfitForArrow(parent + name, `its type, ${typeName(type)}, has no exact form there`, 'CAST it AS VARCHAR.');
     }
     checkTypes(childFields(type), `${parent}${name}.`);
   }
@@ -56,29 +52,12 @@ export class ArrowExport {
   }
 
   async write(batch: Batch): Promise<void> {
-    try {
-      this.writer.write(toArrow(this.fields, batch, this.schema));
-    } catch (error) {
-      throw this.blamed(batch) ?? error;
-    }
+    this.writer.write(toArrow(this.fields, batch, this.schema));
     await this.sink(this.writer.take());
   }
 
   async finish(): Promise<void> {
     this.writer.finish();
     await this.sink(this.writer.take());
-  }
-
-  /** Names the column that holds a value which Arrow cannot. */
-  private blamed({ length, columns }: Batch): Error | undefined {
-    for (const [i, field] of this.fields.entries()) {
-      try {
-        toArrow([field], { length, columns: [columns[i]] });
-      } catch (error) {
-        const { kind, cause } = toFailure(error);
-        if (kind === 'unsupported') return unwritable(field.name, cause.charAt(0).toLowerCase() + cause.slice(1));
-      }
-    }
-    return undefined;
   }
 }

@@ -2,6 +2,7 @@ import { tableFromIPC } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { failureOf } from '../../testing/engine';
 import { concatBytes, toUtf8 } from '../base/bytes';
+import { toArrow } from '../data/arrow';
 import { vectorOf } from '../data/scalar';
 import { type DataType, decimal, type Field, INT32, STRING } from '../data/types';
 import type { Vector } from '../data/vector';
@@ -33,8 +34,12 @@ function mapOf(key: bigint | null): Vector {
 }
 
 test('a map’s entries and keys are declared never NULL, as Arrow requires', async () => {
-  const [entries] = tableFromIPC(await written('arrow', mapOf(1n))).schema.fields[0].type.children;
-  expect([entries.nullable, entries.type.children[0].nullable]).toEqual([false, false]);
+  const map = mapOf(1n);
+  const handedOver = toArrow([field(map.type)], { length: 1, columns: [map] });
+  for (const { schema } of [tableFromIPC(await written('arrow', map)), handedOver]) {
+    const [entries] = schema.fields[0].type.children;
+    expect([entries.nullable, entries.type.children[0].nullable]).toEqual([false, false]);
+  }
 });
 
 test.each(['arrow', 'parquet'] as const)('a NULL key is refused by %s', async (format) => {

@@ -3,7 +3,6 @@ import { fail } from '../base/failure';
 import type { Field } from '../data/types';
 import type { Batch } from '../data/vector';
 import type { Counters } from '../profile/counters';
-import { refuseNullKeys } from './map-keys';
 import type { ByteSink } from './sink';
 import { inSlices } from './slices';
 import { csv, formatRows, jsonLines, type RowFormat } from './text-rows';
@@ -32,7 +31,6 @@ const binaryEncoder =
     const writer = new (await load())(fields, (bytes) => void pieces.push(bytes));
     return async function* (batches, counters) {
       for await (const batch of inSlices(batches)) {
-        refuseNullKeys(fields, batch, title);
         const start = performance.now();
         await writer.write(batch);
         counters.since('OutputTime', start);

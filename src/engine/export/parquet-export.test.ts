@@ -4,7 +4,7 @@ import { failureOf, prepare, query } from '../../testing/engine';
 import { expectedRows, fixture, range } from '../../testing/fixtures';
 import { concatBytes, toUtf8 } from '../base/bytes';
 import { vectorOf } from '../data/scalar';
-import { type DataType, DOUBLE, type Field, INT32, STRING, typeName, WIDE_TIMESTAMP } from '../data/types';
+import { type DataType, decimal, DOUBLE, type Field, INT32, STRING, typeName, WIDE_TIMESTAMP } from '../data/types';
 import type { Batch, Vector } from '../data/vector';
 import { streamResult } from '../scan/stream';
 import { ParquetExport } from './parquet-export';
@@ -85,4 +85,23 @@ test.each<[string, Field[]]>([
 test('a timestamp beyond 64 bits of nanoseconds is refused, not wrapped', async () => {
   const { cause } = await failureOf(oneColumn(vectorOf(WIDE_TIMESTAMP, [253_402_214_400n * 10n ** 9n])));
   expect(cause).toContain('9999-12-31T00:00:00 lies beyond');
+});
+
+test.each([
+  [5, 2n ** 40n],
+  [20, 2n ** 80n + 5n],
+  [20, -(10n ** 20n)],
+])('a decimal of more than its %i digits is refused, not cut', async (precision, value) => {
+  const { cause } = await failureOf(oneColumn(vectorOf(decimal(precision, 0), [value])));
+  expect(cause).toContain(`${value} has too many digits for its type`);
+});
+
+test('a NULL in a required field is refused, and not written as its neighbours’ value', async () => {
+  const child = vectorOf(
+    INT32,
+    range(0, 200).map((i) => (i === 150 ? null : 7n)),
+  );
+  const type: DataType = { kind: 'struct', fields: [{ name: 'a', type: INT32, nullable: false }] };
+  const struct: Vector = { shape: 'struct', type, length: 200, validity: undefined, children: [child] };
+  expect((await failureOf(oneColumn(struct))).cause).toContain('a is declared NOT NULL, but holds a NULL');
 });

@@ -65,11 +65,11 @@ export class ParquetExport {
   }
 
   private async writeGroup(): Promise<void> {
-    const columnData = this.fields.map(({ name, type }, i) => {
+    const columnData = this.fields.map((field, i) => {
       const vectors = this.waiting.map(({ columns }) => columns[i]);
       // The writer's dictionary takes -0 for 0.
-      const encoding = holdsFloats(type) ? ('PLAIN' as const) : undefined;
-      return { name, data: parquetValues(vectors, type, name), encoding, offsetIndex: false };
+      const encoding = holdsFloats(field.type) ? ('PLAIN' as const) : undefined;
+      return { name: field.name, data: parquetValues(vectors, field), encoding, offsetIndex: false };
     });
     await this.writer.write({ columnData, rowGroupSize: this.waitingRows });
     [this.waiting, this.waitingRows, this.waitingBytes] = [[], 0, 0];

@@ -9,8 +9,10 @@ const UNITS = { ms: 'MILLIS', us: 'MICROS', ns: 'NANOS' } as const;
 
 const VARIANT_MEMBERS: Field[] = ['metadata', 'value'].map((name) => ({ name, type: BINARY, nullable: false }));
 
-export const unwritable = (column: string, why: string): Error =>
-  fail('unsupported', `The column ${column} cannot be written as Parquet: ${why}`);
+export const unwritable = (column: string, why: string, advice?: string): Error =>
+  fail('unsupported', `The column ${column} cannot be written as Parquet: ${why}`, { advice });
+
+export const isOptional = ({ nullable, type }: Field): boolean => nullable || type.kind === 'null';
 
 function decimalLeaf({ precision, scale }: DecimalType): Leaf {
   const logical_type = { type: 'DECIMAL', precision, scale } as const;
@@ -72,8 +74,9 @@ function membersOf(fields: readonly Field[], parent?: string): SchemaElement[] {
   });
 }
 
-function elementsOf({ name, type, nullable, id }: Field, path: string): SchemaElement[] {
-  const repetition_type = nullable || type.kind === 'null' ? 'OPTIONAL' : 'REQUIRED';
+function elementsOf(field: Field, path: string): SchemaElement[] {
+  const { name, type, id } = field;
+  const repetition_type = isOptional(field) ? 'OPTIONAL' : 'REQUIRED';
   const own = { name, repetition_type, field_id: id } as const;
   const group = (members: readonly Field[], element: SchemaElement): SchemaElement[] => [
     { ...element, num_children: members.length },
