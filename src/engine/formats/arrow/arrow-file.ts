@@ -30,6 +30,11 @@ function rowBytesOf(column: Column, arrays: readonly StoredArray[]): number {
   return sumOf(arrays, (array) => array.length * valueBytes(column, array)) / Math.max(1, rows);
 }
 
+/** Writers don't enforce NOT NULL. */
+function admitNulls(nodes: readonly Column[], batches: readonly Batch[]): void {
+  for (const { field, node } of nodes) field.nullable ||= batches.some((batch) => batch.nullCounts[node] > 0);
+}
+
 export class ArrowFile implements OpenFile {
   readonly summary: FileSummary;
   readonly fields: Field[];
@@ -41,9 +46,9 @@ export class ArrowFile implements OpenFile {
   private readonly runs: Batch[][];
 
   constructor(private readonly contents: Contents) {
-    const { schema, batches } = contents;
-    // Writers don't enforce NOT NULL.
-    for (const { field, node } of schema.nodes) field.nullable ||= batches.some((batch) => batch.nullCounts[node] > 0);
+    const { schema, batches, dictionaryParts } = contents;
+    admitNulls(schema.nodes, batches);
+    for (const { id, part } of dictionaryParts) admitNulls(schema.dictionaries.get(id) ?? [], [part]);
     this.fields = schema.columns.map(({ field }) => field);
     this.leaves = listLeaves(schema.columns);
     this.runs = runsOf(batches);

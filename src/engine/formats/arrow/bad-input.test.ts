@@ -1,4 +1,15 @@
-import { Dictionary, Int32, Table, tableToIPC, Utf8, vectorFromArray } from 'apache-arrow';
+import {
+  Dictionary,
+  Field,
+  Int32,
+  makeData,
+  makeVector,
+  Struct,
+  Table,
+  tableToIPC,
+  Utf8,
+  vectorFromArray,
+} from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { failureOf, prepare, query, values } from '../../../testing/engine';
 import { expectedRows, fixture, range } from '../../../testing/fixtures';
@@ -93,4 +104,15 @@ test('a big-endian stream opens, and its columns are refused', async () => {
   view.setUint16(slotOf(schema, 0), child(schema, 1) - schema, true);
   expect(await values(file, 'SELECT count(*) FROM t')).toEqual([3]);
   await expectFailure(file, 'unsupported', /big-endian/);
+});
+
+test('a NOT NULL field of a dictionary’s values is nullable if it holds a NULL', async () => {
+  const type = new Struct([new Field('a', new Int32(), false)]);
+  const dictionary = makeVector(
+    makeData({ type, length: 2, children: vectorFromArray([1, null], new Int32()).data.slice() }),
+  );
+  const coded = makeData({ type: new Dictionary(type, new Int32()), length: 2, data: Int32Array.of(1, 0), dictionary });
+  const file = tableToIPC(new Table({ s: makeVector(coded) }));
+  expect(await values(file)).toEqual([{ a: null }, { a: 1 }]);
+  expect((await prepare(file)).fields[0].type).toMatchObject({ fields: [{ name: 'a', nullable: true }] });
 });
