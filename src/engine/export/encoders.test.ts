@@ -7,18 +7,18 @@ import { vectorOf } from '../data/scalar';
 import { type DataType, decimal, type Field, INT32, STRING } from '../data/types';
 import type { Vector } from '../data/vector';
 import { Counters } from '../profile/counters';
-import { ENCODERS } from './encoders';
-import { refuseRepeatedKeys } from './json-keys';
+import { ENCODERS, type ExportFormat } from './encoders';
 
 const field = (type: DataType, name = 'x'): Field => ({ name, type, nullable: true });
 
-async function written(format: 'arrow' | 'parquet', column: Vector): Promise<Uint8Array> {
+async function written(format: ExportFormat, column: Vector): Promise<Uint8Array> {
   const batches = async function* () {
     yield { length: column.length, columns: [column] };
   };
   const encode = await ENCODERS[format]([field(column.type)], false);
   const pieces: Uint8Array[] = [];
-  for await (const piece of encode(batches(), new Counters())) pieces.push(piece as Uint8Array);
+  for await (const piece of encode(batches(), new Counters()))
+    pieces.push(typeof piece === 'string' ? toUtf8(piece) : piece);
   return concatBytes(pieces);
 }
 
@@ -69,5 +69,5 @@ test('a struct’s fields of one name are kept by Arrow, and refused by Parquet 
   const read = tableFromIPC(await written('arrow', struct)).getChildAt(0)!;
   expect([read.getChildAt(0)?.get(0), read.getChildAt(1)?.get(0)]).toEqual([7, 'b']);
   expect((await failureOf(written('parquet', struct))).cause).toContain('x.a cannot be written as Parquet');
-  expect(() => refuseRepeatedKeys([field(struct.type)])).toThrow('x.a cannot be written as JSON');
+  expect((await failureOf(written('jsonl', struct))).cause).toContain('x.a cannot be written as JSON');
 });

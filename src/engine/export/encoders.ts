@@ -3,6 +3,7 @@ import { fail } from '../base/failure';
 import type { Field } from '../data/types';
 import type { Batch } from '../data/vector';
 import type { Counters } from '../profile/counters';
+import { refuseRepeatedKeys } from './json-keys';
 import type { ByteSink } from './sink';
 import { inSlices } from './slices';
 import { csv, formatRows, jsonLines, type RowFormat } from './text-rows';
@@ -22,6 +23,11 @@ export const textEncoder =
   (formatOf: (fields: readonly Field[], isVerbatim: boolean) => RowFormat): EncoderMaker =>
   (fields, isVerbatim) =>
     Promise.resolve((batches, counters) => formatRows(batches, formatOf(fields, isVerbatim), counters));
+
+const jsonEncoder: EncoderMaker = async (fields, isVerbatim) => {
+  refuseRepeatedKeys(fields);
+  return textEncoder(jsonLines)(fields, isVerbatim);
+};
 
 const binaryEncoder =
   (title: string, load: () => Promise<WriterClass>): EncoderMaker =>
@@ -44,7 +50,7 @@ const binaryEncoder =
   };
 
 export const ENCODERS = {
-  jsonl: textEncoder(jsonLines),
+  jsonl: jsonEncoder,
   csv: textEncoder(csv),
   arrow: binaryEncoder('Arrow', async () => (await import('./arrow-export')).ArrowExport),
   parquet: binaryEncoder('Parquet', async () => (await import('./parquet-export')).ParquetExport),

@@ -3,8 +3,7 @@ import { toUtf8 } from '../../engine/base/bytes';
 import { cancelled } from '../../engine/base/failure';
 import type { Field } from '../../engine/data/types';
 import type { Batch } from '../../engine/data/vector';
-import { type Encoder, ENCODERS, type ExportFormat } from '../../engine/export/encoders';
-import { refuseRepeatedKeys } from '../../engine/export/json-keys';
+import { ENCODERS, type ExportFormat } from '../../engine/export/encoders';
 import { inSlices } from '../../engine/export/slices';
 import { Run, type Runtime } from '../../engine/scan/run';
 import { Scan } from '../../engine/scan/scan';
@@ -15,11 +14,6 @@ import type { LiveRun } from '../runs/live-run';
 import type { ExportProgress, ExportRequest, ExportResult } from '../protocol';
 
 const PROGRESS_EVERY_MS = 100;
-
-async function encoderOf(fields: readonly Field[], format: ExportFormat, isVerbatim = false): Promise<Encoder> {
-  if (format === 'jsonl') refuseRepeatedKeys(fields);
-  return ENCODERS[format](fields, isVerbatim);
-}
 
 /** One export: a run of its own, which the grid's runs neither count nor stop. */
 class Export {
@@ -33,7 +27,7 @@ class Export {
   async write(table: Table, sql: string, request: ExportRequest, destination: Destination): Promise<ExportResult> {
     const { signal } = this.stopping;
     const scan = await Scan.plan(this.run, table, sql);
-    const encode = await encoderOf(scan.fields, request.format, request.isVerbatim);
+    const encode = await ENCODERS[request.format](scan.fields, request.isVerbatim);
     await breathe(signal);
     for await (const piece of encode(this.counted(inSlices(streamResult(scan))), this.run.record.counters)) {
       const bytes = typeof piece === 'string' ? toUtf8(piece) : piece;
@@ -77,7 +71,7 @@ export class ExportDesk {
 
   /** Fails as the export would, for a column that the format cannot hold. */
   async check(fields: readonly Field[], format: ExportFormat): Promise<void> {
-    await encoderOf(fields, format);
+    await ENCODERS[format](fields, false);
   }
 
   /** `table` is the one that `live` read, so the rows are of its snapshot, whatever has been committed since. */
