@@ -1,17 +1,23 @@
 // Cells of CSV and TSV.
-import { type DataType, isBytes } from './types';
+import { type DataType, isNumeric } from './types';
 
-const FORMULA_START = /^\s*[=+\-@]|^[\t\r]/;
+/** Spreadsheets in East Asian locales take the full-width signs too. */
+const FORMULA_START = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
+/** Some spreadsheets also cut an unquoted cell at a semicolon or a tab, and would run what follows. */
+const NEEDS_QUOTES = /["\r\n]|[;\t]\s*[=+\-@＝＋－＠]/;
 
-/** A leading apostrophe makes a spreadsheet show text that it would otherwise run. Numbers, dates and JSON are left alone. */
+/**
+ * A leading apostrophe makes a spreadsheet show what it would otherwise run, be it text or a date with a signed year.
+ * Numbers and JSON are left alone.
+ */
 export function inertText(text: string, type: DataType): string {
-  return isBytes(type) && type.kind !== 'variant' && FORMULA_START.test(text) ? `'${text}` : text;
+  return !isNumeric(type) && type.kind !== 'variant' && FORMULA_START.test(text) ? `'${text}` : text;
 }
 
 /** RFC 4180. NULL is an empty cell, and the empty string is `""`. */
 export function delimitedCell(text: string | null, separator: string): string {
   if (text === null) return '';
-  return text === '' || text.includes(separator) || /["\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return text === '' || text.includes(separator) || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** One ASCII character that is no line end: itself, `tab`, `\t`, or a code such as `\x01`. */

@@ -1,10 +1,10 @@
 import { tableFromIPC } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { failureOf } from '../../testing/engine';
-import { concatBytes, toUtf8 } from '../base/bytes';
+import { concatBytes, fromUtf8, toUtf8 } from '../base/bytes';
 import { toArrow } from '../data/arrow';
-import { vectorOf } from '../data/scalar';
-import { type DataType, decimal, type Field, INT32, STRING } from '../data/types';
+import { type Scalar, vectorOf } from '../data/scalar';
+import { type DataType, DATE, decimal, type Field, INT32, STRING } from '../data/types';
 import type { Vector } from '../data/vector';
 import { Counters } from '../profile/counters';
 import { ENCODERS, type ExportFormat } from './encoders';
@@ -70,4 +70,15 @@ test('a struct’s fields of one name are kept by Arrow, and refused by Parquet 
   expect([read.getChildAt(0)?.get(0), read.getChildAt(1)?.get(0)]).toEqual([7, 'b']);
   expect((await failureOf(written('parquet', struct))).cause).toContain('x.a cannot be written as Parquet');
   expect((await failureOf(written('jsonl', struct))).cause).toContain('x.a cannot be written as JSON');
+});
+
+test.each<[string, DataType, Scalar]>([
+  ["'+010000-01-01", DATE, 2_932_897n],
+  ['9999-12-31', DATE, 2_932_896n],
+  ["'＝1+1", STRING, toUtf8('＝1+1')],
+  ['"a;=1+1"', STRING, toUtf8('a;=1+1')],
+  ['a;b', STRING, toUtf8('a;b')],
+  ['-0.01', decimal(3, 2), -1n],
+])('the CSV cell %s is no formula', async (cell, type, value) => {
+  expect(fromUtf8(await written('csv', vectorOf(type, [value])))).toBe(`x\n${cell}\n`);
 });
