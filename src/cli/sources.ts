@@ -2,17 +2,16 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fail } from '../engine/base/failure';
-import { lastName, publicName } from '../engine/io/address';
+import { lastName } from '../engine/io/address';
 import type { ListedLocation, SourceLocation } from '../engine/io/store';
+import { bareUrlNotFound, hasScheme, listedLocation, looksLikeBareUrl } from '../library/locations';
 import { filesMatching } from '../node/file-system';
 import { connectionsFor, type Environment } from './access';
 import type { SourceFlags } from './arguments';
 
 export function isUrl(source: string): boolean {
-  if (/^[a-z][a-z0-9+.-]+:\/\//i.test(source)) return true;
-  if (!/\?[\w-]+=[^/]*$|\?[\w-]+=.*&/.test(source) || existsSync(source)) return false;
-  // Taken as a path, it would be echoed with its signature.
-  throw fail('not-found', 'no such file', { object: publicName(source), advice: 'A URL starts with https://.' });
+  if (looksLikeBareUrl(source) && !existsSync(source)) throw bareUrlNotFound(source);
+  return hasScheme(source);
 }
 
 const isGlob = (source: string): boolean => !isUrl(source) && /[*?[{]/.test(source) && !existsSync(source);
@@ -33,8 +32,7 @@ export async function locationOf(
 ): Promise<SourceLocation> {
   const { sources, allowFullDownload, allowOutside, move } = command;
   const connections = await connectionsFor([...sources, ...others, move?.to ?? ''], command.access, environment);
-  const one = (source: string): ListedLocation =>
-    isUrl(source) ? { kind: 'url', url: source, allowFullDownload } : { kind: 'path', path: source };
+  const one = (source: string): ListedLocation => listedLocation(source, allowFullDownload);
   if (sources.length === 1 && !isGlob(sources[0])) return { ...one(sources[0]), allowOutside, connections, move };
   const items = await Promise.all(sources.map(async (source) => (isGlob(source) ? matchesOf(source) : [one(source)])));
   const name =

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { type RecordBatch, Table } from 'apache-arrow';
 import { expect, onTestFinished, test } from 'vitest';
+import { decimal, INT32 } from '../engine/data/types';
+import { vectorOf } from '../engine/data/scalar';
+import { ParquetExport } from '../engine/export/parquet-export';
 import { expectedRows, fixturePath, range } from '../testing/fixtures';
 import { CLIENT, mockIceberg } from '../testing/servers/mock-catalog';
 import { KEYS, mockBuckets } from '../testing/servers/mock-store';
@@ -121,3 +124,20 @@ test.each([{ delimiter: '||' }, { header: true }, { types: { id: 'INT' } }, { de
     await expect(open(orders, { text: text as TextOptions })).rejects.toThrow(`text.${Object.keys(text)[0]}`);
   },
 );
+
+test('a URL with no scheme is not echoed with its signature', async () => {
+  await expect(open('example.com/a.parquet?sig=hush')).rejects.toThrow(/^example.com\/a.parquet: no such file/);
+});
+
+test('a column that Arrow has no type for leaves the source readable', async () => {
+  const columns = [vectorOf(INT32, [1n]), vectorOf(decimal(80, 0), [10n ** 79n])];
+  const fields = columns.map(({ type }, i) => ({ name: `c${i}`, type, nullable: true }));
+  const pieces: Uint8Array<ArrayBuffer>[] = [];
+  const writer = new ParquetExport(fields, (bytes) => void pieces.push(bytes.slice()));
+  await writer.write({ length: 1, columns });
+  await writer.finish();
+  const source = await open(new Blob(pieces));
+  const table = await collect(source.scan('SELECT c0, CAST(c1 AS VARCHAR) AS c1 FROM t'));
+  expect(table.get(0)?.toJSON()).toEqual({ c0: 1, c1: `1${'0'.repeat(79)}` });
+  expect(() => source.schema).toThrow('Arrow has no type for decimal(80,0)');
+});

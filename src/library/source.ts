@@ -1,5 +1,5 @@
 // The engine on the caller's thread, behind the public types.
-import type { RecordBatch } from 'apache-arrow';
+import type { RecordBatch, Schema } from 'apache-arrow';
 import { sharedNow } from '../engine/base/async';
 import { badQuery, cancelled, type Failure, LakeError, toFailure } from '../engine/base/failure';
 import { sortTextOptions } from '../engine/base/text-checks';
@@ -9,7 +9,7 @@ import { nullVector } from '../engine/data/vector';
 import { isRemoteAddress, rootOf } from '../engine/io/address';
 import type { FileSystem } from '../engine/io/locations';
 import { IoService } from '../engine/io/service';
-import type { ListedLocation, SourceLocation } from '../engine/io/store';
+import type { SourceLocation } from '../engine/io/store';
 import { LocalScannerHost } from '../engine/scan/host';
 import { PROFILE_FORMATS } from '../engine/scan/reports/profile-json';
 import { Run, type RunOptions } from '../engine/scan/run';
@@ -17,6 +17,7 @@ import { Scan as EngineScan } from '../engine/scan/scan';
 import { streamResult } from '../engine/scan/stream';
 import type { Table, TableInfo } from '../engine/tables/table';
 import type { OpenOptions, Profile, Scan, Source, TextSummary } from './api';
+import { bareUrlNotFound, listedLocation, looksLikeBareUrl } from './locations';
 
 type Given = string | readonly string[] | Blob;
 
@@ -25,11 +26,7 @@ function locationOf(
   { connections = [], moved, allowOutside, allowFullDownload }: OpenOptions,
 ): SourceLocation {
   const names = given instanceof Blob ? [] : [given].flat();
-  const items = names.map((name): ListedLocation =>
-    /^[a-z][a-z0-9+.-]+:\/\//i.test(name)
-      ? { kind: 'url', url: name, allowFullDownload }
-      : { kind: 'path', path: name },
-  );
+  const items = names.map((name) => listedLocation(name, allowFullDownload));
   const access = {
     allowOutside,
     move: moved && { from: moved.from, to: moved.to ?? '', isOwn: true },
@@ -109,11 +106,19 @@ export async function openWith(fileSystem: FileSystem, given: Given, options: Op
   const newRun = (more?: RunOptions): Run => new Run(runtime, { matching, skipsMissing, text, ...more });
   const open = (run: Run, sql?: string): Promise<Table> =>
     run.open(location, { snapshot: snapshot?.toString(), tag, asOf, branch }, undefined, sql);
-  const table = await open(newRun());
+  const table = await open(newRun()).catch((error: unknown) => {
+    const { kind, object = '' } = toFailure(error);
+    throw kind === 'not-found' && looksLikeBareUrl(object) ? bareUrlNotFound(object) : error;
+  });
   await table.close();
+  const { fields } = table.info;
+  let schema: Schema | undefined;
   return {
     name: table.info.name,
-    schema: arrowSchema(table.info.fields),
+    // On demand, so that a column with no Arrow type leaves the others readable.
+    get schema() {
+      return (schema ??= arrowSchema(fields));
+    },
     notices: table.info.notices,
     text: textSummaryOf(table.info),
     scan: (sql = 'SELECT * FROM t', { keys, disable, memoryLimit, signal } = {}) =>
