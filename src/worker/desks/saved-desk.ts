@@ -1,6 +1,8 @@
 import { fail } from '../../engine/base/failure';
-import type { GroupContents, SavedFile, SavedScan } from '../../engine/export/saved/document';
+import type { SavedScan } from '../../engine/export/saved/document';
+import type { SavedFile } from '../../engine/export/saved/files';
 import { readSavedScan } from '../../engine/export/saved/saved-file';
+import type { GroupContents } from '../../engine/export/saved/table';
 import type { FileLayout } from '../../engine/formats/description';
 import { profileTree } from '../../engine/profile/tree';
 import type { GroupReport, ProfileReport } from '../../engine/scan/reports/report';

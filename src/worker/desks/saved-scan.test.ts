@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { sumOf } from '../../engine/base/collections';
 import { fromUtf8 } from '../../engine/base/bytes';
-import { readSavedScan } from '../../engine/export/saved/saved-file';
+import { readSavedScan, writeSavedScan } from '../../engine/export/saved/saved-file';
 import { scalar } from '../../engine/export/saved/values';
 import { REASON_CODES } from '../../engine/profile/evidence';
 import { Run } from '../../engine/scan/run';
@@ -210,6 +210,12 @@ describe('version 1', () => {
     expect(sumOf(units, ({ matchedRows }) => matchedRows)).toBe(summary.rowCount);
     expect(units.flatMap(({ index }) => coordinator.evidence.groupDeletes(RUN, index))).not.toEqual([]);
     expect((await coordinator.table.fileInfo(summary.tableId, opened.flat()[0])).file.format).toBe('Parquet');
+  });
+
+  test.each(['file', 'table'])('of a %s is written as it was read', async (name) => {
+    const saved = fromUtf8(fixture(`saved/${name}.v1.lakeglass`));
+    const written = writeSavedScan(await readSavedScan(new Blob([saved]), name));
+    expect(JSON.parse(await written.text())).toEqual(JSON.parse(saved));
   });
 
   test('may name any of its reasons', () => {

@@ -1,15 +1,11 @@
 // Gathers all that the views of a saved scan will ask for, as far as the caps allow.
 import { breathe, mapLimited } from '../../engine/base/async';
 import { cancelled, toFailure } from '../../engine/base/failure';
-import {
-  chunkShape,
-  contentsShape,
-  type SavedFile,
-  type SavedProfile,
-  type SavedScan,
-  type SavedTable,
-} from '../../engine/export/saved/document';
+import type { SavedScan } from '../../engine/export/saved/document';
+import { chunkShape, type SavedFile } from '../../engine/export/saved/files';
+import type { SavedProfile } from '../../engine/export/saved/profile';
 import { writeSavedScan } from '../../engine/export/saved/saved-file';
+import { contentsShape, type SavedTable } from '../../engine/export/saved/table';
 import { Room, trimFileReport, trimGroupReport } from '../../engine/export/saved/trim';
 import type { FileLayout } from '../../engine/formats/description';
 import { layoutOf } from '../../engine/formats/segments';

@@ -1,8 +1,10 @@
 // The parts of a saved scan name each other by position. The views trust those positions, so they are checked here.
 import type { TermCheck } from '../../profile/evidence';
 import type { Judged } from '../../scan/reports/report';
-import type { SavedFile, SavedScan, SavedTable } from './document';
+import type { SavedScan } from './document';
+import type { SavedFile } from './files';
 import { must } from './shape';
+import type { SavedTable } from './table';
 
 const areBelow = (indexes: Iterable<number>, count: number): boolean => [...indexes].every((index) => index < count);
 const haveLength = (length: number, ...lists: ArrayLike<unknown>[]): boolean =>

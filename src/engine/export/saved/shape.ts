@@ -117,3 +117,8 @@ export const later = <T>(shape: () => Shape<T>): Shape<T> => ({
   write: (value) => shape().write(value),
   read: (json) => shape().read(json),
 });
+
+export const [maybeNumber, maybeFlag, maybeText] = [optional(number), optional(flag), optional(text)];
+
+/** A place in a list. */
+export const index = integer(0);

@@ -1,7 +1,7 @@
 // Keeps a huge scan's file small enough to send. Whatever is cut is counted, so that the funnel still adds up.
 import { sumOf } from '../../base/collections';
 import type { GroupReport, Judged, PruningReport } from '../../scan/reports/report';
-import { unitShape } from './document';
+import { unitShape } from './evidence';
 import type { Shape } from './shape';
 
 /** What a unit's sizes and names take, beside its evidence. */

@@ -1,4 +1,4 @@
-// How a saved scan spells types, bounds and names.
+// How a saved scan spells names, numbers, bounds and types.
 import { firstInvalidUtf8, fromHex, fromUtf8, toHex, toUtf8 } from '../../base/bytes';
 import type { Scalar } from '../../data/scalar';
 import { type DataType, type Field, MAX_PRECISION } from '../../data/types';
@@ -8,9 +8,13 @@ import {
   checked,
   converted,
   flag,
+  index,
   integer,
   isObject,
   later,
+  list,
+  maybeNumber,
+  maybeText,
   type Members,
   must,
   number,
@@ -31,6 +35,26 @@ export const prose = converted(
   text,
   (sentences: string) => sentences.replace(/\S+/g, unsigned),
   (sentences) => sentences,
+);
+
+export const byteRange = { start: number, end: number };
+
+/** To the microsecond. */
+export const ms = converted(
+  number,
+  (time: number) => Math.round(1000 * time) / 1000,
+  (time) => time,
+);
+
+export const asArray = <T extends ArrayLike<number>>(item: Shape<number>, make: (values: number[]) => T): Shape<T> =>
+  converted(list(item), (values) => Array.from(values), make);
+
+export const doubles = asArray<Float64Array>(number, (values) => Float64Array.from(values));
+export const ints = asArray<Int32Array>(index, (values) => Int32Array.from(values));
+
+export const ranges = checked(
+  asArray<readonly number[]>(number, (values) => values),
+  ({ length }) => must(length % 2 === 0, 'is not made of pairs'),
 );
 
 interface SpeltScalar {
@@ -62,19 +86,20 @@ function unspell({ integer: digits, float, text: letters, hex }: SpeltScalar): S
   return bytes;
 }
 
-const maybeText = optional(text);
-
 export const scalar = converted(
   record<SpeltScalar>({ integer: maybeText, float: maybeText, text: maybeText, hex: maybeText }),
   spell,
   unspell,
 );
 
+export const maybeScalar = optional(scalar);
+export const bounds = { min: maybeScalar, max: maybeScalar, nulls: maybeNumber };
+
 export const field: Shape<Field> = record<Field>({
   name: text,
   type: later(() => dataType),
   nullable: flag,
-  id: optional(number),
+  id: maybeNumber,
   declared: maybeText,
 });
 
@@ -94,7 +119,7 @@ const TYPE_MEMBERS: { [Type in DataType as Type['kind']]: Members<Omit<Type, 'ki
   uuid: {},
   interval: {},
   variant: {},
-  list: { element: field, length: optional(integer(0)) },
+  list: { element: field, length: optional(index) },
   map: {
     element: checked(field, ({ type }) => must(type.kind === 'struct' && type.fields.length === 2, 'is not an entry')),
   },
