@@ -1,23 +1,24 @@
 import { tableFromIPC } from 'apache-arrow';
 import { expect, test } from 'vitest';
 import { failureOf } from '../../testing/engine';
-import { concatBytes, toUtf8 } from '../base/bytes';
-import { vectorOf } from '../data/scalar';
-import { type DataType, decimal, type Field, INT32, STRING } from '../data/types';
+import { concatBytes, fromUtf8, toUtf8 } from '../base/bytes';
+import { toArrow } from '../data/arrow';
+import { type Scalar, vectorOf } from '../data/scalar';
+import { type DataType, DATE, decimal, type Field, INT32, STRING } from '../data/types';
 import type { Vector } from '../data/vector';
 import { Counters } from '../profile/counters';
-import { ENCODERS } from './encoders';
-import { refuseRepeatedKeys } from './json-keys';
+import { ENCODERS, type ExportFormat } from './encoders';
 
 const field = (type: DataType, name = 'x'): Field => ({ name, type, nullable: true });
 
-async function written(format: 'arrow' | 'parquet', column: Vector): Promise<Uint8Array> {
+async function written(format: ExportFormat, column: Vector): Promise<Uint8Array> {
   const batches = async function* () {
     yield { length: column.length, columns: [column] };
   };
   const encode = await ENCODERS[format]([field(column.type)], false);
   const pieces: Uint8Array[] = [];
-  for await (const piece of encode(batches(), new Counters())) pieces.push(piece as Uint8Array);
+  for await (const piece of encode(batches(), new Counters()))
+    pieces.push(typeof piece === 'string' ? toUtf8(piece) : piece);
   return concatBytes(pieces);
 }
 
@@ -33,8 +34,12 @@ function mapOf(key: bigint | null): Vector {
 }
 
 test('a map’s entries and keys are declared never NULL, as Arrow requires', async () => {
-  const [entries] = tableFromIPC(await written('arrow', mapOf(1n))).schema.fields[0].type.children;
-  expect([entries.nullable, entries.type.children[0].nullable]).toEqual([false, false]);
+  const map = mapOf(1n);
+  const handedOver = toArrow([field(map.type)], { length: 1, columns: [map] });
+  for (const { schema } of [tableFromIPC(await written('arrow', map)), handedOver]) {
+    const [entries] = schema.fields[0].type.children;
+    expect([entries.nullable, entries.type.children[0].nullable]).toEqual([false, false]);
+  }
 });
 
 test.each(['arrow', 'parquet'] as const)('a NULL key is refused by %s', async (format) => {
@@ -64,5 +69,16 @@ test('a struct’s fields of one name are kept by Arrow, and refused by Parquet 
   const read = tableFromIPC(await written('arrow', struct)).getChildAt(0)!;
   expect([read.getChildAt(0)?.get(0), read.getChildAt(1)?.get(0)]).toEqual([7, 'b']);
   expect((await failureOf(written('parquet', struct))).cause).toContain('x.a cannot be written as Parquet');
-  expect(() => refuseRepeatedKeys([field(struct.type)])).toThrow('x.a cannot be written as JSON');
+  expect((await failureOf(written('jsonl', struct))).cause).toContain('x.a cannot be written as JSON');
+});
+
+test.each<[string, DataType, Scalar]>([
+  ["'+010000-01-01", DATE, 2_932_897n],
+  ['9999-12-31', DATE, 2_932_896n],
+  ["'＝1+1", STRING, toUtf8('＝1+1')],
+  ['"a;=1+1"', STRING, toUtf8('a;=1+1')],
+  ['a;b', STRING, toUtf8('a;b')],
+  ['-0.01', decimal(3, 2), -1n],
+])('the CSV cell %s is no formula', async (cell, type, value) => {
+  expect(fromUtf8(await written('csv', vectorOf(type, [value])))).toBe(`x\n${cell}\n`);
 });
