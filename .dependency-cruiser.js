@@ -28,7 +28,7 @@ const SHARED_WITH_UI = [
   'formats/description',
   'query/(sql/tokens|keys)',
   'advice/saving-text',
-  'tables/(file-set/matching|outline/health|outline/version-stack)',
+  'tables/(file-set/matching|outline/health|outline/insides|outline/version-stack)',
   'export/saved/signature',
 ];
 

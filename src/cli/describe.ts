@@ -3,10 +3,8 @@ import { nameOfDelimiter } from '../engine/data/delimited';
 import { typeName } from '../engine/data/types';
 import type { TextColumn, TextSummary } from '../engine/formats/description';
 import type { TableInfo } from '../engine/tables/table';
+import { textSummaryOf } from '../engine/tables/outline/insides';
 import { displayWidth, printable } from './output';
-
-export const textSummaryOf = (info: TableInfo): TextSummary | undefined =>
-  info.kind === 'file' ? info.file.text : info.text;
 
 export function aligned(rows: readonly string[][]): string {
   const cells = rows.map((row) => row.map(printable));

@@ -1,34 +1,16 @@
 // The library's public types. They stand alone, so that the engine's own may change.
 import type { RecordBatch, Schema } from 'apache-arrow';
-import type { Dialect, TextOptions as AllTextOptions } from '../engine/base/text-options';
+import type { Dialect, TextColumnOf, TextOptions as AllTextOptions, TextSummaryOf } from '../engine/base/text-options';
 
 export type { Dialect };
 
 /** How to read CSV or JSON. Whatever is absent is found from the content. */
 export type TextOptions = Omit<AllTextOptions, 'describesRecords'>;
 
-export interface TextColumn {
-  name: string;
-  type: string;
-  /** `TextOptions.types` chose it. */
-  isGiven: boolean;
-  /** No surveyed row has a value in it. */
-  isEmpty?: boolean;
-  /** How its values are spelt, such as "decimal comma". */
-  spelling?: string;
-  /** Why it is text or a Variant, where it might look like something else. */
-  reason?: string;
-}
+export type TextColumn = TextColumnOf<string>;
 
 /** How CSV or JSON was understood. */
-export interface TextSummary {
-  dialect: Dialect;
-  compression: 'gzip' | 'zstd' | undefined;
-  columns: TextColumn[];
-  /** The rows from which the types were found, and whether there are no others. */
-  surveyedRows: number;
-  isWhole: boolean;
-}
+export type TextSummary = TextSummaryOf<TextColumn>;
 
 export type Credential =
   | { kind: 'keys'; accessKeyId: string; secretAccessKey: string; sessionToken?: string }

@@ -16,6 +16,7 @@ import { Run, type RunOptions } from '../engine/scan/run';
 import { Scan as EngineScan } from '../engine/scan/scan';
 import { streamResult } from '../engine/scan/stream';
 import type { Table, TableInfo } from '../engine/tables/table';
+import { textSummaryOf } from '../engine/tables/outline/insides';
 import type { OpenOptions, Profile, Scan, Source, TextSummary } from './api';
 import { bareUrlNotFound, listedLocation, looksLikeBareUrl } from './locations';
 
@@ -89,8 +90,8 @@ function scanOf(run: Run, open: (run: Run, sql: string) => Promise<Table>, sql: 
 }
 
 /** A copy, since the caches share the engine's own. */
-function textSummaryOf(info: TableInfo): TextSummary | undefined {
-  const text = info.kind === 'file' ? info.file.text : info.text;
+function publishedText(info: TableInfo): TextSummary | undefined {
+  const text = textSummaryOf(info);
   if (!text) return undefined;
   const { dialect, compression, surveyedRows, isWhole } = text;
   const columns = text.columns.map((column) => ({ ...column, type: typeName(column.type) }));
@@ -120,7 +121,7 @@ export async function openWith(fileSystem: FileSystem, given: Given, options: Op
       return (schema ??= arrowSchema(fields));
     },
     notices: table.info.notices,
-    text: textSummaryOf(table.info),
+    text: publishedText(table.info),
     scan: (sql = 'SELECT * FROM t', { keys, disable, memoryLimit, signal } = {}) =>
       scanOf(newRun({ keys, disabled: disable, memoryLimit }), open, sql, signal),
   };

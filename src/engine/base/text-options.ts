@@ -1,4 +1,4 @@
-// What a user may say of a text file.
+// What a user may say of a text file, and is told of it.
 
 export const ENCODINGS = [
   'utf-8',
@@ -47,6 +47,28 @@ export interface TextOptions extends Partial<Dialect> {
   isUnsplit?: boolean;
   /** Adds the column `RECORD_NAME`. A malformed record, or a value that doesn't fit its type, is then told there, and read as NULL. */
   describesRecords?: boolean;
+}
+
+export interface TextColumnOf<Type> {
+  name: string;
+  type: Type;
+  /** The user chose the type. */
+  isGiven: boolean;
+  /** No surveyed row has a value in it, so its type rests on nothing. */
+  isEmpty?: boolean;
+  /** How its values are spelt, such as "decimal comma" or "day first". */
+  spelling?: string;
+  /** Why it is text or a Variant, where it might look like something else. A sentence. */
+  reason?: string;
+}
+
+export interface TextSummaryOf<Column> {
+  dialect: Dialect;
+  compression: 'gzip' | 'zstd' | undefined;
+  columns: Column[];
+  /** The rows from which the types were found, and whether the file has no others. */
+  surveyedRows: number;
+  isWhole: boolean;
 }
 
 export const RECORD_NAME = '_record';

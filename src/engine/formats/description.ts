@@ -1,5 +1,5 @@
 // A file's physical make-up, in terms that any columnar format can fill.
-import type { Dialect } from '../base/text-options';
+import type { TextColumnOf, TextSummaryOf } from '../base/text-options';
 import type { DataType } from '../data/types';
 import type { ByteRange } from '../io/store';
 import type { Bounds, PruningLevel } from '../profile/evidence';
@@ -26,27 +26,8 @@ export interface Nouns {
   pageIndex: string;
 }
 
-export interface TextColumn {
-  name: string;
-  type: DataType;
-  /** The user chose the type. */
-  isGiven: boolean;
-  /** No surveyed row has a value in it, so its type rests on nothing. */
-  isEmpty?: boolean;
-  /** How its values are spelt, such as "decimal comma" or "day first". */
-  spelling?: string;
-  /** Why it is text, where it might look like something else. A sentence. */
-  reason?: string;
-}
-
-export interface TextSummary {
-  dialect: Dialect;
-  compression: 'gzip' | 'zstd' | undefined;
-  columns: TextColumn[];
-  /** The rows from which the types were found, and whether the file has no others. */
-  surveyedRows: number;
-  isWhole: boolean;
-}
+export type TextColumn = TextColumnOf<DataType>;
+export type TextSummary = TextSummaryOf<TextColumn>;
 
 export interface FileSummary {
   format: string;

@@ -4,8 +4,8 @@ import type { Field } from '../data/types';
 import type { Batch } from '../data/vector';
 import type { ByteSink } from '../export/sink';
 import type { Run } from '../scan/run';
+import { textSummaryOf } from '../tables/outline/insides';
 import { type Finding, findingLine, FINDINGS_HEADER } from './findings';
-import { textOf } from './inputs';
 import { type JudgedBatch, LoadReader, type LoadRequest } from './load-reader';
 import { type Cause, type LoadCounts, Tally } from './tally';
 
@@ -66,7 +66,7 @@ export async function checkLoad(run: Run, request: LoadRequest, outputs: LoadOut
     return {
       ...tally.counts,
       fields: plan.fields,
-      hasLines: textOf(table.info) !== undefined,
+      hasLines: textSummaryOf(table.info) !== undefined,
       findingCounts: tally.findingCounts,
       causes: tally.causes(),
       notices: [...sourceNotices, ...run.record.notices, ...tally.notices()],

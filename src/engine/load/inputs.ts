@@ -8,6 +8,7 @@ import type { TextSummary } from '../formats/description';
 import { matchingNames } from '../query/bind/names';
 import { partitionsOf } from '../tables/file-set/partitions';
 import type { TableInfo } from '../tables/table';
+import { textSummaryOf } from '../tables/outline/insides';
 import { constantOf, within } from './expressions';
 import type { LoadSettings } from './settings';
 
@@ -18,8 +19,6 @@ export interface Input extends Field {
   /** One row: the path's value, or the default. */
   constant?: Vector;
 }
-
-export const textOf = (info: TableInfo): TextSummary | undefined => (info.kind === 'file' ? info.file.text : info.text);
 
 export const isFileSet = (info: TableInfo): boolean => info.kind === 'lake' && info.branch === undefined;
 
@@ -48,7 +47,7 @@ export function pathInputs(info: TableInfo): Input[] {
 export function inputsOf(info: TableInfo, { pathColumns = [], sourceDefaults = [] }: LoadSettings): Input[] {
   const partitions = info.kind === 'lake' && isFileSet(info) ? info.partitionKeys : [];
   const inputs = info.fields.flatMap((field): Input[] =>
-    textOf(info) && field.name === RECORD_NAME
+    textSummaryOf(info) && field.name === RECORD_NAME
       ? []
       : [{ ...field, origin: 'file', isPartition: partitions.includes(field.name) }],
   );

@@ -7,7 +7,8 @@ import type { Run } from '../scan/run';
 import { checkVersion, openSource } from '../tables/opening/open';
 import type { Table, TableInfo } from '../tables/table';
 import type { TableVersion } from '../tables/versions';
-import { type Input, textOf } from './inputs';
+import { textSummaryOf } from '../tables/outline/insides';
+import { type Input } from './inputs';
 import { judge, type Verdicts } from './judge';
 import { type Mapping, mappingOf } from './mapping';
 import { type LoadPlan, planLoad } from './plan';
@@ -31,14 +32,14 @@ function checkPlan(run: Run, info: TableInfo, { inputs, used, textTypes }: LoadP
     throw badQuery('No column of the target is fed from the source', undefined, advice);
   }
   // A file tells of its misfits under its own names for the columns.
-  if (textOf(info) && info.kind === 'lake' && (run.options.matching ?? 'name') !== 'name') {
+  if (textSummaryOf(info) && info.kind === 'lake' && (run.options.matching ?? 'name') !== 'name') {
     throw fail('unsupported', 'Text files are loaded together only if their columns are matched by name');
   }
 }
 
 /** A row beyond the sample may bring a key that the target wants, or a value that changes a type that nobody chose. */
 function needsWholeSurvey(info: TableInfo, { inputs, used, textTypes }: LoadPlan): boolean {
-  const text = textOf(info);
+  const text = textSummaryOf(info);
   if (!text || text.isWhole) return false;
   const chosen = new Set([
     ...textTypes.map(([name]) => name),

@@ -9,8 +9,9 @@ import { type ColumnRef, conjunctsOf, type Expr, type Predicate, slotsOf } from 
 import type { Syntax } from '../query/sql/request';
 import { quoteIdentifier } from '../query/sql/tokens';
 import type { TableInfo } from '../tables/table';
+import { textSummaryOf } from '../tables/outline/insides';
 import { fitConstant, parseExpression, within } from './expressions';
-import { indexNamed, type Input, inputsOf, textOf, unknownName } from './inputs';
+import { indexNamed, type Input, inputsOf, unknownName } from './inputs';
 import { type LoadSettings, UNCHANGED_NAME } from './settings';
 import type { Target, TargetColumn } from './target';
 import { castSpelling, textTypeFor } from './text-types';
@@ -98,7 +99,7 @@ function adoptTargetTypes(
   inputs: Input[],
   written: readonly (Written | undefined)[],
 ): LoadPlan['textTypes'] {
-  const text = textOf(info);
+  const text = textSummaryOf(info);
   if (!text) return [];
   const names = inputs.map(({ name }) => name);
   const found = new Set(text.columns.flatMap(({ name, isGiven }) => (isGiven ? [] : [name])));

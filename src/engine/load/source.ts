@@ -12,8 +12,9 @@ import type { Run } from '../scan/run';
 import { Scan } from '../scan/scan';
 import { matchingRows } from '../scan/stream';
 import type { Table, TableInfo } from '../tables/table';
+import { textSummaryOf } from '../tables/outline/insides';
 import type { Place } from './findings';
-import { isFileSet, textOf } from './inputs';
+import { isFileSet } from './inputs';
 import type { LoadPlan } from './plan';
 
 export interface Misfit {
@@ -67,7 +68,7 @@ function readRecords(records: Vector, indexes: ReadonlyMap<string | null, number
 
 /** A text file's row ids only bound its rows, so its bytes tell how far it has been read. */
 function progressOf(info: TableInfo, scan: Scan, lastId: number, { offset }: Place): number | undefined {
-  const text = textOf(info);
+  const text = textSummaryOf(info);
   if (!text) return (lastId + 1) / scan.idCount;
   if (info.kind === 'lake') return scan.unitOf(lastId) / scan.projection.units.length;
   return text.compression || offset === undefined ? undefined : Math.min(1, offset / info.bytes);
@@ -78,7 +79,7 @@ export async function* readSource(run: Run, table: Table, plan: LoadPlan): Async
   const stored = plan.used.filter((index) => plan.inputs[index].origin === 'file');
   const names = stored.map((index) => plan.inputs[index].name);
   const indexes = new Map(names.map((name, i) => [name, stored[i]]));
-  const selected = textOf(info) ? [...names, RECORD_NAME] : names;
+  const selected = textSummaryOf(info) ? [...names, RECORD_NAME] : names;
   const scan = await Scan.plan(run, table, `SELECT ${selected.map(quoteIdentifier).join(', ')} FROM t`);
   const outputs = scan.query.outputs.map(({ expr }) => expr);
   const files = isFileSet(info) ? scan.projection.lake : undefined;

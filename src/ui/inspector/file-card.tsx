@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { DataFile } from '../../engine/tables/lake';
 import type { DeleteSource } from '../../engine/tables/stitch/plan';
+import { canLookInto } from '../../engine/tables/outline/insides';
 import { capitalised, DELETE_NOUNS, listedBy } from '../history/words';
 import { CommitChip, commitOf } from '../parts/commit-chip';
 import { formatBytes, formatCount, shortFileName } from '../parts/format';
@@ -45,7 +46,7 @@ export function FileCard({ file, title, isIdle, details = [], children }: Props)
           .filter(Boolean)
           .join(' · ')}
       </span>
-      {['parquet', 'orc', 'avro'].includes(format) ? (
+      {canLookInto(format) ? (
         <button type="button" className="link mono" title={`Look into ${id}`} onClick={() => showFile(id)}>
           {shortFileName(name)}
         </button>

@@ -3,11 +3,11 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Failure } from '../../engine/base/failure';
 import type { TextSummary } from '../../engine/formats/description';
 import type { TableInfo } from '../../engine/tables/table';
+import { textSummaryOf } from '../../engine/tables/outline/insides';
 import { plural } from '../parts/format';
 import { resetText } from '../state/actions';
 import type { Source } from '../state/sources';
 import { useApp } from '../state/store';
-import { textSummaryOf } from '../state/text-summary';
 import { ColumnTypes } from './column-types';
 import { DialectForm } from './dialect-form';
 

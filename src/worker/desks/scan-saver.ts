@@ -22,6 +22,7 @@ import type { Run } from '../../engine/scan/run';
 import type { LakeTableInfo } from '../../engine/tables/lake';
 import { sourceOf } from '../../engine/tables/stitch/plan';
 import type { SingleFileTable } from '../../engine/tables/table';
+import { canLookInto } from '../../engine/tables/outline/insides';
 import { chunkDetail } from '../runs/chunk-detail';
 import type { LiveRun } from '../runs/live-run';
 import type { SavedFileOfScan } from '../protocol';
@@ -42,7 +43,6 @@ export const SAVING_CAPS = {
 };
 
 const CHUNKS_AT_ONCE = 6;
-const COLUMNAR_FORMATS = ['parquet', 'orc', 'avro'];
 
 const count = (amount: number): string => amount.toLocaleString('en');
 
@@ -175,7 +175,7 @@ export class ScanSaver {
     const opened = new Set(pruning?.opened.flat());
     const ids = groups
       .flatMap(({ files }) => files)
-      .flatMap(({ id, format }) => (opened.has(id) && COLUMNAR_FORMATS.includes(format) ? [id] : []));
+      .flatMap(({ id, format }) => (opened.has(id) && canLookInto(format) ? [id] : []));
     return this.firstOf([...new Set(ids)], this.caps.files, 'insides of the opened files');
   }
 

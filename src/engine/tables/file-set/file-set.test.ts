@@ -15,6 +15,25 @@ const fileWith = (name: string, type: 'INT32' | 'INT64' | 'DOUBLE' | 'STRING', d
 const one = fileWith('c', 'INT32', [1]);
 const folderOf = (files: Record<string, Uint8Array>) => asDropped(new Map(Object.entries(files)));
 
+test('a field that one file requires may be NULL in the set', async () => {
+  const withStruct = (repetition_type: 'REQUIRED' | 'OPTIONAL', a: number | null) =>
+    new Uint8Array(
+      parquetWriteBuffer({
+        columnData: [{ name: 's', data: [{ a }] }],
+        schema: [
+          { name: 'root', num_children: 1 },
+          { name: 's', repetition_type: 'REQUIRED', num_children: 1 },
+          { name: 'a', type: 'INT32', repetition_type },
+        ],
+      }),
+    );
+  const { scan, rows } = await observe(
+    folderOf({ 'a.parquet': withStruct('REQUIRED', 7), 'b.parquet': withStruct('OPTIONAL', null) }),
+  );
+  expect(rows).toEqual(['{"s":{"a":7}}', '{"s":{"a":null}}']);
+  expect(scan.fields[0].type).toMatchObject({ fields: [{ name: 'a', nullable: true }] });
+});
+
 describe.each([hive, evolved])('%s', (set) => {
   test.each(casesOf(set))("gives DuckDB's answer to $sql", async ({ sql, rows }) => {
     for (const options of [{}, { workers: 3 }, { disabled: ['all'] }]) {

@@ -17,7 +17,9 @@ function keysOf(fields: readonly Field[], matching: Matching): (string | number)
 
 function mergeTypes(known: DataType, added: DataType, matching: Matching): DataType {
   if (known.kind === 'struct' && added.kind === 'struct') {
-    return { kind: 'struct', fields: mergeFields(known.fields, added.fields, matching) };
+    // One file's NOT NULL does not bind another.
+    const fields = mergeFields(known.fields, added.fields, matching).map((field) => ({ ...field, nullable: true }));
+    return { kind: 'struct', fields };
   }
   if ((known.kind !== 'list' && known.kind !== 'map') || added.kind !== known.kind)
     return widerType(known, added) ?? known;
