@@ -12,6 +12,8 @@ export interface From {
   notes: string[];
   /** Forms like it are run on the real engine, by fixtures/hand-off. */
   isTested?: boolean;
+  /** Its `*` may give the columns in another order, or more of them. */
+  mayReorder?: boolean;
   /** It names the table, and no path. */
   isByName?: boolean;
 }
@@ -23,6 +25,8 @@ export interface Dialect {
   binary(hex: string): string;
   /** Of a type with no parts. Undefined if it has none like it. */
   typeName(type: DataType): string | undefined;
+  /** It can tell two names apart that differ only in case. */
+  tellsCase?: boolean;
   /** LIKE escapes with a backslash unless told otherwise. */
   hasLikeEscape: boolean;
   putsOffsetFirst?: boolean;
@@ -53,7 +57,7 @@ export const quotedBy =
 export const backslashed = (text: string): string =>
   `'${text.replace(/[\\']/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r').replaceAll('\t', '\\t')}'`;
 
-const MAX_PRECISION = 38;
+export const MAX_PRECISION = 38;
 
 /** The names that all four share. An unsigned integer takes the next wider type. */
 export function standardTypeName(type: DataType): string | undefined {

@@ -4,7 +4,7 @@ import { scaleOf } from '../query/conversion';
 import { likeText } from '../query/like';
 import type { Aggregate, ColumnRef, Expr, ExprOf, Predicate, Slot } from '../query/plan';
 import { contains, isEverything } from '../query/value-set';
-import { cannot, type Dialect } from './dialect';
+import { cannot, type Dialect, MAX_PRECISION } from './dialect';
 import { literalIn, typeIn } from './literals';
 import { likeIn, valueSetIn } from './value-sets';
 
@@ -25,6 +25,9 @@ export function columnIn(dialect: Dialect, fields: readonly Field[], { path, hid
   let within = fields;
   const names = path.map((index) => {
     const field = within[index];
+    const isTwin = (other: Field): boolean => other !== field && other.name.toLowerCase() === field.name.toLowerCase();
+    if (!dialect.tellsCase && within.some(isTwin))
+      throw cannot(`${dialect.title} cannot tell ${name} from a name that differs only in case`, 'Try Spark.');
     within = childFields(field.type);
     return field.name;
   });
@@ -116,6 +119,9 @@ export class Speller {
 
   private cast({ input, type, lenient, onlyStrings }: ExprOf<'cast'>): string {
     const { dialect, slots } = this;
+    // The wider type that stands for it would let more values through.
+    if (lenient && type.kind === 'int' && !type.signed)
+      throw cannot('TRY_CAST to an unsigned integer has no sure spelling elsewhere', 'Cast to a signed one.');
     // Our TIMESTAMP has nanoseconds, which others have only in a type apart, or not at all.
     const isFine = input.type.kind === 'timestamp' && input.type.unit === 'ns' && !input.type.wide;
     const to: DataType = type.kind === 'timestamp' && !isFine ? { kind: 'timestamp', unit: 'us', utc: type.utc } : type;
@@ -155,7 +161,12 @@ export class Speller {
       this.notes.add('Dividing by zero may be an error there.');
     const second =
       operator === '%' && !isSure && type.kind !== 'float' ? `nullif(${this.value(right)}, 0)` : this.value(right);
-    return `(${operator === '%' ? this.value(left) : this.widened(left, type)} ${operator} ${second})`;
+    if (type.kind === 'decimal' && type.precision > MAX_PRECISION)
+      this.notes.add(`A result of more than ${MAX_PRECISION} digits is rounded there, or is an error.`);
+    const text = `(${operator === '%' ? this.value(left) : this.widened(left, type)} ${operator} ${second})`;
+    // Spark divides as doubles.
+    const isNarrow = operator === '/' && type.kind === 'float' && type.bits < 64;
+    return isNarrow ? `CAST(${text} AS ${typeIn(this.dialect, type)})` : text;
   }
 
   private call({ name, args, type }: ExprOf<'call'>): string {

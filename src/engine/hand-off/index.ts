@@ -1,5 +1,6 @@
 // The same query, at the same snapshot, for an engine that has more room than a browser.
 import { type Failure, LakeError } from '../base/failure';
+import { childFields, type DataType } from '../data/types';
 import type { SourceLocation } from '../io/store';
 import type { Scan } from '../scan/scan';
 import type { Table } from '../tables/table';
@@ -27,22 +28,29 @@ export interface Opened {
   table: Table;
 }
 
-export function handOff(
-  engine: EngineName,
-  { query, relation, projection }: Scan,
-  { location, version, table }: Opened,
-): HandOff {
+const FINE_INSTANT: DataType = { kind: 'timestamp', unit: 'ns', utc: true };
+
+const hasNanoseconds = ({ type }: { type: DataType }): boolean =>
+  (type.kind === 'timestamp' && type.unit === 'ns') || childFields(type).some(hasNanoseconds);
+
+export function handOff(engine: EngineName, scan: Scan, { location, version, table }: Opened): HandOff {
   const dialect = DIALECTS[engine];
-  const { title } = dialect;
+  const [{ title }, { query, relation }] = [dialect, scan];
   try {
     if (relation !== table) throw cannot('Each engine has system tables of its own', 'Query the table itself.');
-    const origin = originOf(location, version, table.info, projection);
+    const origin = originOf(location, version, table.info, scan);
     const from = dialect.from(origin);
     const notes = new Set([...(from.isByName ? [] : origin.notes), ...from.notes]);
-    if (origin.format === 'Iceberg' && !origin.isPast && /VERSION|snapshot_from_id/.test(from.table)) {
+    if (
+      origin.snapshot &&
+      !origin.isPast &&
+      (origin.format === 'Paimon' || /VERSION|snapshot_from_id/.test(from.table))
+    ) {
       notes.add('A snapshot that is named is read with the schema that it was written in, which may be older.');
     }
-    const statement = statementIn(dialect, query, table.info.fields, from.table, notes);
+    if (!dialect.typeName(FINE_INSTANT) && query.columns.some(hasNanoseconds))
+      notes.add(`${title} may cut a timestamp’s nanoseconds off, or fail to read it.`);
+    const statement = statementIn(dialect, query, table.info.fields, from, notes);
     return {
       title,
       isTested: from.isTested ?? false,

@@ -3,7 +3,7 @@ import { nanosPerStep } from '../data/calendar';
 import type { Scalar } from '../data/scalar';
 import { scalarText } from '../data/scalar-text';
 import { type DataType, DOUBLE, typeName } from '../data/types';
-import { cannot, type Dialect } from './dialect';
+import { cannot, type Dialect, MAX_PRECISION } from './dialect';
 
 export function typeIn(dialect: Dialect, type: DataType): string {
   const name = dialect.typeName(type);
@@ -20,7 +20,7 @@ export function literalIn(dialect: Dialect, type: DataType, value: Scalar | null
       return text.toUpperCase();
     case 'int':
     case 'decimal':
-      if (text.replace(/^-?0?|\./g, '').length > 38)
+      if (text.replace(/^-?0?|\./g, '').length > MAX_PRECISION)
         throw cannot(`${dialect.title} cannot hold all the digits of ${text}`);
       return text;
     case 'float':

@@ -1,29 +1,36 @@
 // Where a query's rows come from, as another engine must be told it. No signature or credential is part of it.
 import type { Field } from '../data/types';
 import type { TextSummary } from '../formats/description';
-import { isCatalogAddress, lastName, namesInCatalog, type Place, placeOf, publicName } from '../io/address';
+import { isCatalogAddress, lastName, namesInCatalog, type Place, placeOf } from '../io/address';
 import type { SourceLocation } from '../io/store';
-import { hasPattern } from '../io/url-patterns';
-import type { Projection, TableInfo } from '../tables/table';
+import type { Scan } from '../scan/scan';
+import type { TableInfo } from '../tables/table';
 import { namesVersion } from '../tables/files/file-table';
 import type { TableVersion } from '../tables/versions';
+import { cannot } from './dialect';
+import { type Files, filesOf } from './files';
 
 export interface Origin {
   /** As the views name it. */
   format: string;
-  /** A file, a pattern, a table's folder, or each file of a list. */
-  paths: string[];
-  /** Set where `paths` is a folder of files: the ending that their names share, if any. */
-  ending?: string;
+  /** A file's or a table's. */
+  path: string;
+  /** For a source that is no table. */
+  files: Files;
   isSet: boolean;
-  isPartitioned: boolean;
-  /** The table's own, without its partition keys. */
+  /** The partition keys. */
+  keys: Field[];
+  /** Whether the query names one of them. */
+  usesKeys: boolean;
+  /** The other columns. */
   fields: Field[];
   text?: TextSummary;
   /** Its namespaces and its name, where it has them; else a guess at them. */
   names: string[];
   isInCatalog: boolean;
   snapshot?: string;
+  /** For Paimon, whose tags outlive the ids of their snapshots. */
+  tag?: string;
   /** It was chosen by its id, a tag or a time, and not as the latest of a branch. */
   isPast: boolean;
   branch?: string;
@@ -32,56 +39,47 @@ export interface Origin {
   notes: string[];
 }
 
-function givenPaths(location: SourceLocation, info: TableInfo): string[] {
-  if (location.kind === 'list')
-    return location.items.map((item) => (item.kind === 'url' ? publicName(item.url) : item.path));
-  if (location.kind === 'url' && hasPattern(location.url)) return [publicName(location.url)];
-  return [info.name.replace(/(?<=[^/])\/$/, '')];
-}
-
-function sharedEnding({ units, lake }: Projection): string {
-  const endings = new Set(
-    units.map((_, unit) => /(\.[a-z]+)+$/i.exec(lake?.describe(unit).files[0].name ?? '')?.[0] ?? ''),
-  );
-  const last = new Set([...endings].map((ending) => ending.slice(ending.lastIndexOf('.'))));
-  return last.size === 1 ? [...last][0] : '';
-}
-
 export function originOf(
   location: SourceLocation,
   version: TableVersion,
   info: TableInfo,
-  projection: Projection,
+  { projection, query }: Scan,
 ): Origin {
-  const paths = givenPaths(location, info);
+  const path = info.name.replace(/(?<=[^/])\/$/, '');
   const url = location.kind === 'url' ? location.url : '';
   const isInCatalog = isCatalogAddress(url);
   const isHere = !['url', 'list', 'path'].includes(location.kind) || placeOf(url || 'http://-')?.kind === 'served';
   const common = {
-    paths,
+    path,
+    files: filesOf(location, info, projection),
     isInCatalog,
     isPast: namesVersion({ ...version, branch: undefined }),
-    names: isInCatalog ? namesInCatalog(placeOf(url) as Place) : ['db', lastName(paths[0]).replace(/\..*/s, '')],
+    names: isInCatalog ? namesInCatalog(placeOf(url) as Place) : ['db', lastName(path).replace(/\..*/s, '')],
     notes: isHere ? ['A page cannot see where a local source lies, so complete its path.'] : [],
   };
   if (info.kind === 'file') {
     const { format, text } = info.file;
-    return { ...common, format, fields: info.fields, text, isSet: false, isPartitioned: false };
+    return { ...common, format, fields: info.fields, text, isSet: false, keys: [], usesKeys: false };
   }
   const { format, fields, partitionKeys, text, snapshot, branch, facts } = info;
   const isSet = branch === undefined;
-  const metadata = new Map(facts).get('Metadata');
+  const [metadata, matching] = ['Metadata', 'Columns'].map((name) => new Map(facts).get(name));
+  if (isSet && !matching?.startsWith('by name'))
+    throw cannot('Other engines match the files’ columns by name', 'Match them by name here too.');
+  if (isSet && text?.dialect.hasHeader && text.dialect.syntax !== 'json')
+    common.notes.push('Columns are taken by position there, so every file must have the same header.');
   return {
     ...common,
     format,
     fields: fields.filter(({ name }) => !partitionKeys.includes(name)),
     text,
     isSet,
-    ending: isSet && location.kind !== 'list' && !hasPattern(url) ? sharedEnding(projection) : undefined,
-    isPartitioned: partitionKeys.length > 0,
+    keys: fields.filter(({ name }) => partitionKeys.includes(name)),
+    usesKeys: query.columns.some(({ path: [field], hidden }) => !hidden && partitionKeys.includes(fields[field].name)),
     snapshot: snapshot?.name,
+    tag: format === 'Paimon' ? version.tag : undefined,
     branch: branch === 'main' ? undefined : branch,
-    metadata: metadata && `${paths[0]}/metadata/${metadata}`,
+    metadata: metadata && `${path}/metadata/${metadata}`,
   };
 }
 
@@ -96,5 +94,9 @@ export function isPlainText({ dialect, columns }: TextSummary): boolean {
   );
 }
 
-export const patternsOf = ({ paths, ending }: Origin): string[] =>
-  ending === undefined ? paths : [`${paths[0]}/**/*${ending}`];
+/** Spark would drop the files that lack a key, which for us are NULL in it. */
+export function checkKeys({ files: { root, paths }, keys }: Origin, engine: string): void {
+  const depths = new Set(paths.map((path) => (root + path).match(/[^/]=[^/]*\//g)?.length));
+  if (keys.length > 0 && depths.size > 1)
+    throw cannot(`${engine} needs every file to have every partition key`, 'Open the partitioned files apart.');
+}

@@ -1,7 +1,7 @@
 import type { Field } from '../data/types';
 import { fingerprint } from '../query/fingerprint';
 import { conjunctsOf, type Expr, type Predicate, type Query, type Slot } from '../query/plan';
-import type { Dialect } from './dialect';
+import type { Dialect, From } from './dialect';
 import { columnIn, Speller } from './expressions';
 
 function areAllColumns({ outputs, columns, grouping }: Query, fields: readonly Field[]): boolean {
@@ -16,7 +16,7 @@ export function statementIn(
   dialect: Dialect,
   query: Query,
   fields: readonly Field[],
-  table: string,
+  { table, mayReorder }: From,
   notes: Set<string>,
 ): string {
   const { columns, grouping, outputs, order, limit, offset } = query;
@@ -47,6 +47,9 @@ export function statementIn(
   // A constant there would be taken for a position.
   const varies = (expr: Expr): boolean => expr.op !== 'literal';
   const keys = grouped.filter((_, i) => grouping && i < grouping.keys.length && varies(grouping.keys[i]));
+  // Constant keys make no group of no rows, where no keys would make one.
+  const lostKeys = grouping && grouping.keys.length > 0 && keys.length === 0 && grouping.aggregates.length > 0;
+  const having = grouping ? [conditions(results, grouping.having), lostKeys && 'count(*) > 0'] : [];
   const selected = (): string[] =>
     outputs.map(
       (output) => results.value(output.expr) + (isOwnName(output) ? '' : ` AS ${dialect.identifier(output.name)}`),
@@ -74,12 +77,12 @@ export function statementIn(
   const clauses: [string, string][] = [
     [
       grouping?.aggregates.length === 0 && keys.length === 0 ? 'SELECT DISTINCT' : 'SELECT',
-      areAllColumns(query, fields) ? '*' : selected().join(', '),
+      !mayReorder && areAllColumns(query, fields) ? '*' : selected().join(', '),
     ],
     ['FROM', `${table} AS t`],
     ['WHERE', conditions(rows, query.filter)],
     ['GROUP BY', keys.join(', ')],
-    ['HAVING', grouping ? conditions(results, grouping.having) : ''],
+    ['HAVING', having.filter(Boolean).join('\n  AND ')],
     ['ORDER BY', sorted.join(', ')],
     ...(dialect.putsOffsetFirst ? bounds.reverse() : bounds),
   ];

@@ -1,6 +1,7 @@
 // A term's set of values, spelt again as the comparisons that a person would write.
 import { compareBytes, fromUtf8 } from '../base/bytes';
 import type { Scalar } from '../data/scalar';
+import { scalarText } from '../data/scalar-text';
 import type { DataType } from '../data/types';
 import { likeText } from '../query/like';
 import { complement, type Interval, isEverything, pointsOf, prefixSet, type ValueSet } from '../query/value-set';
@@ -20,8 +21,11 @@ function prefixOf({ low, lowOpen, high, highOpen }: Interval, { kind }: DataType
   return `${likeText(Int16Array.from(prefix))}%`;
 }
 
-const zerosOf = (value: bigint): number =>
-  value === 0n ? Infinity : String(value).length - String(value).replace(/0+$/, '').length;
+/** The rounder, the plainer. Few engines read a year after 9999, which has a sign. */
+function plainness(type: DataType, value: bigint): number {
+  if (scalarText(type, value).startsWith('+')) return -1;
+  return value === 0n ? Infinity : String(value).length - String(value).replace(/0+$/, '').length;
+}
 
 export function valueSetIn(dialect: Dialect, input: string, type: DataType, values: ValueSet): string {
   const literal = (value: Scalar): string => literalIn(dialect, type, value);
@@ -33,7 +37,7 @@ export function valueSetIn(dialect: Dialect, input: string, type: DataType, valu
   const bound = (value: Scalar, isOpen: boolean | undefined, operator: '<' | '>'): string => {
     const beyond =
       typeof value === 'bigint' && type.kind !== 'boolean' ? value + (operator === '<' ? 1n : -1n) : undefined;
-    if (beyond !== undefined && zerosOf(beyond) > zerosOf(value as bigint))
+    if (beyond !== undefined && plainness(type, beyond) > plainness(type, value as bigint))
       return `${input} ${operator} ${literal(beyond)}`;
     return `${input} ${operator}${isOpen ? '' : '='} ${literal(value)}`;
   };

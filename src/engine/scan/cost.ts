@@ -15,9 +15,13 @@ function slotsRead({ query, isUncounted }: Scan, isBrowsed: boolean): Slot[] {
 /** The stored bytes of its columns in the units not ruled out so far. Indexes or a limit may spare most of them. */
 export function mostBytes(scan: Scan, { isBrowsed = false } = {}): number {
   const { query, projection, run } = scan;
-  if (!scan.isFiltered && !query.grouping && query.order.length === 0 && query.limit < Infinity) return 0;
+  // With no filter or order, a limit leaves the first units. The one that it ends in is not counted.
+  let wanted = !scan.isFiltered && !query.grouping && query.order.length === 0 ? query.limit + query.offset : Infinity;
+  const left = run.record.units.filter(
+    ({ fate, rowCount }) => (fate === 'read' || fate === 'not-reached') && (wanted -= rowCount) >= 0,
+  );
+  if (left.length === 0) return 0;
   // Text must be read even to be counted.
   const leaves = scan.isUncounted && !projection.lake ? [0] : projection.leavesOf(slotsRead(scan, isBrowsed));
-  const left = run.record.units.filter(({ fate }) => fate === 'read' || fate === 'not-reached');
   return sumOf(left, ({ index }) => projection.compressedBytes(index, leaves));
 }

@@ -1,5 +1,6 @@
 import type { DataType } from '../../data/types';
 import { backslashed, cannot, type Dialect, type From, noReader, quotedBy, standardTypeName } from '../dialect';
+import { AT_ANY_DEPTH } from '../files';
 import type { Origin } from '../origin';
 
 const identifier = quotedBy('`');
@@ -10,7 +11,7 @@ function typeName(type: DataType): string | undefined {
 }
 
 function from(origin: Origin): From {
-  const { format, names, snapshot, branch, isInCatalog, paths, ending, isPartitioned } = origin;
+  const { format, names, snapshot, branch, isInCatalog, files, keys } = origin;
   const setup = ["SET time_zone = 'UTC'"];
   if (format === 'Iceberg' || format === 'Paimon') {
     if (format === 'Paimon' && branch) throw cannot('A snapshot of a Paimon branch has no sure spelling in Doris');
@@ -19,13 +20,15 @@ function from(origin: Origin): From {
     return { setup, table: table + (snapshot ? ` FOR VERSION AS OF ${snapshot}` : ''), notes: [note], isByName: true };
   }
   if (format !== 'Parquet' && format !== 'ORC') throw noReader('Doris', origin);
-  if (paths.length > 1 || isPartitioned) {
+  const { root, paths, pattern } = files;
+  const isNested = pattern?.startsWith(AT_ANY_DEPTH) && paths.some((path) => path.includes('/'));
+  if ((pattern === undefined && paths.length > 1) || isNested || keys.length > 0) {
     throw cannot(
-      'Doris reads a list of files or a partitioned folder only as a table of a catalog',
+      'Doris reads a list of files or a folder of folders only as a table of a catalog',
       'Register it in a Hive catalog.',
     );
   }
-  const uri = ending === undefined ? paths[0] : `${paths[0]}/*${ending}`;
+  const uri = root + (pattern?.replace(AT_ANY_DEPTH, '') ?? paths[0]);
   const where = uri.startsWith('s3')
     ? ''
     : ' It is not in S3, so change its address, or use the function for its store.';

@@ -1,8 +1,9 @@
-import type { DataType } from '../../data/types';
+import { childFields, type DataType, type Field } from '../../data/types';
 import type { TextSummary } from '../../formats/description';
 import { cannot, type Dialect, type From, noReader, quotedBy, standardTypeName } from '../dialect';
+import type { Files } from '../files';
 import { typeIn } from '../literals';
-import { isPlainText, type Origin, patternsOf } from '../origin';
+import { checkKeys, isPlainText, type Origin } from '../origin';
 
 const [identifier, string] = [quotedBy('"'), quotedBy("'")];
 
@@ -23,11 +24,34 @@ function typeName(type: DataType): string | undefined {
   return own[type.kind] ?? standardTypeName(type);
 }
 
+const typesOf = (fields: readonly Field[]): string =>
+  `{${fields.map(({ name, type }) => `${string(name)}: ${string(typeIn(duckdb, type))}`).join(', ')}}`;
+
+const isFloating = ({ type }: Field): boolean => type.kind === 'float' || childFields(type).some(isFloating);
+
+/** It takes any path but a URL for a glob. */
+const plainly = (path: string): string => (/^https?:/i.test(path) ? path : path.replace(/[[*?]/g, '[$&]'));
+
+function finding({ root, paths, pattern }: Files): { setup: string[]; found: string } {
+  if (pattern === undefined) {
+    const all = paths.map((path) => string(plainly(root + path)));
+    return { setup: [], found: all.length > 1 ? `[${all.join(', ')}]` : all[0] };
+  }
+  // A glob also finds work in progress, such as Spark's _temporary.
+  const isData = `NOT regexp_matches(replace(file, ${string(root)}, '/'), '/(\\.|_[^=/]*(/|$))')`;
+  const glob = `glob(${string(plainly(root) + pattern)})`;
+  const name = /[[*?]/.test(root + paths.join()) ? "regexp_replace(file, '[[*?]', '[\\0]', 'g')" : 'file';
+  return {
+    setup: [`SET VARIABLE files = (SELECT list(${name} ORDER BY file) FROM ${glob}\n  WHERE ${isData})`],
+    found: "getvariable('files')",
+  };
+}
+
 function textReader({ fields }: Origin, text: TextSummary): [string, ...string[]] {
   if (!isPlainText(text))
     throw cannot('DuckDB cannot be told this file’s encoding or spellings', 'Export it as Parquet first.');
   const { syntax, delimiter, quote, escape, hasHeader, skipLines, nulls, padsRows } = text.dialect;
-  const columns = `columns = {${fields.map(({ name, type }) => `${string(name)}: ${string(typeIn(duckdb, type))}`).join(', ')}}`;
+  const columns = `columns = ${typesOf(fields)}`;
   if (syntax === 'json') return ['read_json', columns];
   return [
     'read_csv',
@@ -39,7 +63,7 @@ function textReader({ fields }: Origin, text: TextSummary): [string, ...string[]
 }
 
 function from(origin: Origin): From {
-  const { format, text, isSet, isPartitioned, snapshot, metadata, isPast, names } = origin;
+  const { format, text, isSet, keys, snapshot, metadata, isPast, names } = origin;
   const setup = ["SET TimeZone = 'UTC'"];
   if (format === 'Iceberg') {
     const notes = ['It needs the iceberg extension.'];
@@ -50,23 +74,26 @@ function from(origin: Origin): From {
     }
     const version =
       snapshot && (isPast || origin.branch !== undefined || !metadata) ? `, snapshot_from_id = ${snapshot}` : '';
-    return { setup, table: `iceberg_scan(${string(metadata ?? origin.paths[0])}${version})`, notes };
+    return { setup, table: `iceberg_scan(${string(metadata ?? origin.path)}${version})`, notes };
   }
   if (!text && format !== 'Parquet' && format !== 'Avro') throw noReader('DuckDB', origin);
   const [reader, ...options] = text ? textReader(origin, text) : [`read_${format.toLowerCase()}`];
-  const paths = patternsOf(origin).map(string);
-  const merging = isSet && !text ? ['union_by_name = true'] : [];
+  checkKeys(origin, 'DuckDB');
+  const files = finding(origin.files);
   const all = [
-    paths.length > 1 ? `[${paths.join(', ')}]` : paths[0],
-    `hive_partitioning = ${isPartitioned}`,
-    ...merging,
+    files.found,
+    keys.length > 0 ? `hive_types = ${typesOf(keys)}` : 'hive_partitioning = false',
+    ...(isSet && !text ? ['union_by_name = true'] : []),
+    // Else it skips row groups by bounds that leave NaN out.
+    ...(format === 'Parquet' && origin.fields.some(isFloating) ? ['can_have_nan = true'] : []),
     ...options,
   ];
   const notes = format === 'Avro' ? ['It needs the avro extension.'] : [];
   return {
-    setup,
+    setup: [...setup, ...files.setup],
     table: `${reader}(${all.join(options.length > 0 ? ',\n  ' : ', ')})`,
     notes,
+    mayReorder: keys.length > 0,
     isTested: format !== 'Avro',
   };
 }

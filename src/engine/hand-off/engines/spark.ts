@@ -1,8 +1,9 @@
 import { childFields, type DataType } from '../../data/types';
 import { pathText } from '../../variant/path';
 import { backslashed, cannot, type Dialect, type From, noReader, quotedBy, standardTypeName } from '../dialect';
+import { AT_ANY_DEPTH } from '../files';
 import { typeIn } from '../literals';
-import { isPlainText, type Origin } from '../origin';
+import { checkKeys, isPlainText, type Origin } from '../origin';
 
 const identifier = quotedBy('`');
 
@@ -46,12 +47,54 @@ function textOptions({ text }: Origin): [string, Options] {
   ];
 }
 
+/** It takes any path for a glob. */
+const plainly = (path: string): string => path.replace(/[\\[\]{},*?]/g, '\\$&');
+
+function fileOptions(origin: Origin): Options {
+  const { root, paths, pattern } = origin.files;
+  const isPartitioned = origin.keys.length > 0;
+  checkKeys(origin, 'Spark');
+  if (origin.usesKeys && paths.some((path) => /%[89a-f][\da-f].*\//is.test(root + path)))
+    throw cannot('Spark misreads a partition’s value that escapes letters beyond ASCII', 'Try DuckDB.');
+  // Hadoop's `**` is one level deep, and a folder is searched only for partitions unless more is asked.
+  if (pattern?.startsWith(AT_ANY_DEPTH)) {
+    return {
+      path: plainly(root),
+      pathGlobFilter: pattern.slice(AT_ANY_DEPTH.length),
+      recursiveFileLookup: !isPartitioned || undefined,
+    };
+  }
+  if (root.endsWith('://') || paths.some((path) => path.includes('://')))
+    throw cannot('A view in Spark has one path', 'Open the files of one store.');
+  const spelt = paths.map(plainly).join();
+  // Within braces, Hadoop takes the escapes off before it matches.
+  if (pattern === undefined && paths.length > 1 && spelt.includes('\\'))
+    throw cannot('Spark would take these files’ names for patterns', 'Open them by their folder.');
+  return {
+    path: plainly(root) + (pattern ?? (paths.length > 1 ? `{${spelt}}` : spelt)),
+    basePath: isPartitioned ? (pattern ? root : (root + paths[0]).replace(/[^/]+=[^/]*\/.*/s, '') || '.') : undefined,
+  };
+}
+
+/** Spark would guess the keys' types, and take `007` for 7. */
+function typedKeys({ fields, keys }: Origin): Pick<From, 'setup' | 'table'> {
+  const columns = [
+    ...fields.map(({ name }) => identifier(name)),
+    ...keys.map(({ name, type }) => `CAST(${identifier(name)} AS ${typeIn(spark, type)}) AS ${identifier(name)}`),
+  ];
+  return {
+    setup: ['SET spark.sql.sources.partitionColumnTypeInference.enabled = false'],
+    table: keys.every(({ type }) => type.kind === 'string') ? 'source' : `(SELECT ${columns.join(', ')} FROM source)`,
+  };
+}
+
 function readerOf(origin: Origin): [provider: string, options: Options] {
-  const { format, snapshot, isPast, branch, metadata, isSet } = origin;
+  const { format, path, snapshot, tag, isPast, branch, metadata, isSet } = origin;
   // The metadata file pins a branch's latest snapshot, and keeps a schema that is newer than it.
   if (format === 'Iceberg')
-    return ['iceberg', { ...(metadata && { path: metadata }), versionAsOf: isPast || !metadata ? snapshot : branch }];
-  if (format === 'Paimon') return ['paimon', { branch, 'scan.snapshot-id': snapshot }];
+    return ['iceberg', { path: metadata ?? path, versionAsOf: isPast || !metadata ? snapshot : branch }];
+  if (format === 'Paimon')
+    return ['paimon', { path, branch, ...(tag ? { 'scan.tag-name': tag } : { 'scan.snapshot-id': snapshot }) }];
   if (format === 'Parquet' || format === 'ORC') return [format.toLowerCase(), { mergeSchema: isSet || undefined }];
   if (format === 'Avro') return ['avro', {}];
   if (!origin.text) throw noReader('Spark', origin);
@@ -66,34 +109,37 @@ const PACKAGES: Partial<Record<string, string>> = {
 };
 
 function from(origin: Origin): From {
-  const { names, snapshot, branch, format, paths, fields, text } = origin;
+  const { names, snapshot, tag, branch, format, fields, text, isSet, keys } = origin;
   if (origin.isInCatalog) {
     const onBranch = format === 'Paimon' && branch ? names.with(-1, `${names.at(-1)}$branch_${branch}`) : names;
-    const table = ['lake', ...onBranch].map(identifier).join('.') + (snapshot ? ` VERSION AS OF ${snapshot}` : '');
+    const table =
+      ['lake', ...onBranch].map(identifier).join('.') +
+      (snapshot ? ` VERSION AS OF ${tag ? backslashed(tag) : snapshot}` : '');
     return { setup: SETTINGS, table, notes: ['For lake, write the name that your Spark has for this catalog.'] };
   }
-  if (paths.length > 1)
-    throw cannot('A view in Spark has one path', 'Open the files by their folder, or by a pattern.');
   const [provider, own] = readerOf(origin);
-  const options = Object.entries<Options[string]>({ path: paths[0], ...own }).flatMap(([name, value]) =>
-    value === undefined
-      ? []
-      : `${backslashed(name)} ${backslashed(name === 'path' ? String(value).replace(/^s3:/, 's3a:') : String(value))}`,
-  );
+  const isTable = provider === 'iceberg' || provider === 'paimon';
+  const all = { ...(!isTable && fileOptions(origin)), ...own };
+  const options = Object.entries(all).flatMap(([name, value]) => {
+    const text = /path$/i.test(name) ? String(value).replace(/^s3:/, 's3a:') : String(value);
+    return value === undefined ? [] : `${backslashed(name)} ${backslashed(text)}`;
+  });
+  const { setup, table } = isSet && keys.length > 0 ? typedKeys(origin) : { setup: [], table: 'source' };
   const columns = text
     ? ` (${fields.map(({ name, type }) => `${identifier(name)} ${typeIn(spark, type)}`).join(', ')})`
     : '';
   const notes = [
     PACKAGES[provider] && `It needs the package ${PACKAGES[provider]}.`,
-    /^(https?|hf):/.test(paths[0]) && 'Spark does not read this kind of address: give the path in a store.',
+    /^(https?|hf):/.test(String(all.path)) && 'Spark does not read this kind of address: give the path in a store.',
     provider === 'csv' && 'Spark reads an empty string in CSV as NULL.',
   ];
   return {
     setup: [
       ...SETTINGS,
+      ...setup,
       `CREATE OR REPLACE TEMPORARY VIEW source${columns}\nUSING ${provider} OPTIONS (${options.join(', ')})`,
     ],
-    table: 'source',
+    table,
     isTested: provider !== 'paimon' && provider !== 'avro',
     notes: notes.filter((note) => typeof note === 'string'),
   };
@@ -105,6 +151,7 @@ export const spark: Dialect = {
   string: backslashed,
   binary: (hex) => `X'${hex}'`,
   typeName,
+  tellsCase: true,
   hasLikeEscape: true,
   roundEven: 'bround',
   ordersNan: true,
