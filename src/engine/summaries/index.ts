@@ -39,8 +39,10 @@ export async function summariesFromMetadata(
       isOrdered(expr.type) && expr.type.kind !== 'variant' && min !== undefined && max !== undefined
         ? { min, max }
         : undefined;
+    // As for min() and max(), an infinite bound is not taken for a value.
+    const isTight = minIsExact && maxIsExact && min !== -Infinity && max !== Infinity;
     return {
-      basis: isWhole && (!range || (minIsExact && maxIsExact)) ? 'exact' : 'bounds',
+      basis: isWhole && (!range || isTight) ? 'exact' : 'bounds',
       rows,
       nulls,
       bytes,

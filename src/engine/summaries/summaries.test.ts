@@ -5,7 +5,10 @@ import { expectedRows, fixture, fixturePath } from '../../testing/fixtures';
 import { bytesOf } from '../../testing/text';
 import { warehouseAt } from '../../testing/warehouse';
 import { fromUtf8 } from '../base/bytes';
+import { vectorOf } from '../data/scalar';
+import { STRING } from '../data/types';
 import { summariesFromMetadata, summariesFromScan } from '.';
+import { Summariser } from './summariser';
 
 async function summarise(source, columns, extent) {
   const { run, table } = await prepare(source);
@@ -48,6 +51,26 @@ describe('a column’s summary', () => {
     const [summary] = await summarise(csv([0, 5e-324, 1.7e308, -1.7e308, 'NaN', 'Inf']), ['v'], 'all');
     expect(summary).toMatchObject({ min: -1.7e308, max: Infinity, unbinned: 2 });
     expect(summary.histogram.counts.reduce((a, b) => a + b)).toBe(4);
+  });
+
+  it('puts a value that lies on an edge in the bin that starts there', async () => {
+    const tenths = Array.from({ length: 40 }, (_, i) => (i + 1) / 10);
+    const [floats] = await summarise(csv(tenths.map((value) => value.toExponential())), ['v'], 'all');
+    expect(floats.histogram).toEqual({ first: 1, width: 0.1, counts: tenths.map(() => 1) });
+    const [wide] = await summarise(csv([10n ** 18n - 1n, 10n ** 18n, -1n]), ['v'], 'all');
+    expect(wide.histogram).toEqual({ first: -1, width: 1e17, counts: [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1] });
+  });
+
+  it('tells whole numbers apart on both sides of 53 bits', async () => {
+    const values = [-(2n ** 63n), -(2n ** 53n) - 1n, -(2n ** 53n), -1n, 2n ** 53n - 1n, 2n ** 53n, 2n ** 53n + 1n];
+    const [{ min, max, top }] = await summarise(csv(values), ['v'], 'all');
+    expect([min, max, top]).toEqual([values[0], values.at(-1), values.map((value) => [value, 1])]);
+  });
+
+  it('tells apart texts that are no UTF-8', () => {
+    const summariser = new Summariser(STRING);
+    summariser.add(vectorOf(STRING, [Uint8Array.of(0xfe), Uint8Array.of(0xff), bytesOf('\ufffd')]));
+    expect(summariser.finish('exact').distinct).toBe(3);
   });
 
   it('is called exact only where it is', async () => {

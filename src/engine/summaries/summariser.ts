@@ -1,8 +1,8 @@
 // Summarises one column's values as they pass.
-import { fromUtf8, toHex } from '../base/bytes';
-import { compareScalars, type Scalar, scalarAt } from '../data/scalar';
+import { compareBytes, fromUtf8, toHex } from '../base/bytes';
+import { compareScalars, isUnsigned, type Scalar, scalarAt } from '../data/scalar';
 import { type DataType, isBytes, isOrdered } from '../data/types';
-import { isValid, type Vector } from '../data/vector';
+import { type DictionaryVector, isValid, type Vector } from '../data/vector';
 import { Bins } from './bins';
 import type { ColumnSummary } from './summary';
 
@@ -10,6 +10,29 @@ const MAX_DISTINCT = 10_000;
 /** Of all the different values, so that long texts can't fill the memory. */
 const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 const TOP_VALUES = 10;
+const SAFE_HIGH = 2 ** 21;
+const REPLACEMENT = '\ufffd';
+
+/** Up to 53 bits, a whole number is held as a number, since a BigInt for each row is slow. */
+function valueAt(vector: Vector, row: number): Scalar {
+  if (vector.shape === 'number') return vector.values[row];
+  if (vector.shape === 'words' && vector.width === 2) {
+    const high = vector.words[2 * row + 1];
+    const least = isUnsigned(vector.type) ? 0 : 1 - SAFE_HIGH;
+    if (high >= least && high < SAFE_HIGH) return high * 2 ** 32 + (vector.words[2 * row] >>> 0);
+  }
+  return scalarAt(vector, row) as Scalar;
+}
+
+/** A number and a BigInt compare exactly. */
+const isBelow = (a: Scalar, b: Scalar): boolean =>
+  typeof a === 'object' ? compareBytes(a, b as Uint8Array) < 0 : a < (b as number | bigint);
+
+/** Texts that are no UTF-8 may decode alike. */
+function keyOf(type: DataType, bytes: Uint8Array): string {
+  const text = type.kind === 'string' ? fromUtf8(bytes) : REPLACEMENT;
+  return text.includes(REPLACEMENT) ? REPLACEMENT + toHex(bytes) : text;
+}
 
 const own = (value: Scalar): Scalar => (value instanceof Uint8Array ? value.slice() : value);
 
@@ -33,32 +56,51 @@ export class Summariser {
 
   add(vector: Vector): void {
     this.rows += vector.length;
+    // A dictionary may be far longer than one batch.
+    if (this.hasValues && vector.shape === 'dictionary' && vector.dictionary.length <= vector.length)
+      return this.addByIds(vector);
+    const [source, ids] = vector.shape === 'dictionary' ? [vector.dictionary, vector.ids] : [vector];
     for (let row = 0; row < vector.length; row++) {
       if (!isValid(vector, row)) this.nulls++;
-      else if (this.hasValues) this.addValue(scalarAt(vector, row) as Scalar);
+      else if (this.hasValues) this.addValue(valueAt(source, ids ? ids[row] : row), 1);
     }
   }
 
   finish(basis: ColumnSummary['basis']): ColumnSummary {
-    const { rows, nulls, min, max, unbinned, values, bins } = this;
+    const { rows, nulls, unbinned, values, bins, type } = this;
+    const typed = (value: Scalar): Scalar =>
+      typeof value === 'number' && type.kind !== 'float' ? BigInt(value) : value;
+    const [min, max] = [this.min, this.max].map((value) => (value === undefined ? undefined : typed(value)));
     const top =
-      values && [...values.values()].sort(([a, m], [b, n]) => n - m || compareScalars(a, b)).slice(0, TOP_VALUES);
+      values &&
+      Array.from(values.values(), ([value, count]): [Scalar, number] => [typed(value), count])
+        .sort(([a, m], [b, n]) => n - m || compareScalars(a, b))
+        .slice(0, TOP_VALUES);
     return { basis, rows, nulls, min, max, unbinned, histogram: bins?.finish(), top, distinct: values?.size };
   }
 
-  private addValue(value: Scalar): void {
-    if (!Number.isNaN(value)) {
-      if (this.min === undefined || compareScalars(value, this.min) < 0) this.min = own(value);
-      if (this.max === undefined || compareScalars(value, this.max) > 0) this.max = own(value);
+  private addByIds(vector: DictionaryVector): void {
+    const counts = new Int32Array(vector.dictionary.length);
+    for (let row = 0; row < vector.length; row++) {
+      if (isValid(vector, row)) counts[vector.ids[row]]++;
+      else this.nulls++;
     }
-    if (this.bins && Number.isFinite(Number(value))) this.bins.add(Number(value));
-    else if (this.bins) this.unbinned++;
+    counts.forEach((times, id) => times > 0 && this.addValue(valueAt(vector.dictionary, id), times));
+  }
+
+  private addValue(value: Scalar, times: number): void {
+    if (!Number.isNaN(value)) {
+      if (this.min === undefined || isBelow(value, this.min)) this.min = own(value);
+      if (this.max === undefined || isBelow(this.max, value)) this.max = own(value);
+    }
+    const isText = typeof value === 'object';
+    if (typeof value === 'number' && !Number.isFinite(value)) this.unbinned += times;
+    else if (!isText) this.bins?.add(value, times);
     if (!this.values) return;
-    const isText = value instanceof Uint8Array;
-    const key = isText ? (this.type.kind === 'string' ? fromUtf8(value) : toHex(value)) : value;
+    const key = isText ? keyOf(this.type, value) : value;
     const known = this.values.get(key);
-    if (known) return void known[1]++;
-    this.values.set(key, [own(value), 1]);
+    if (known) return void (known[1] += times);
+    this.values.set(key, [own(value), times]);
     if (isText) this.keptBytes += value.length;
     if (this.values.size > MAX_DISTINCT || this.keptBytes > MAX_KEPT_BYTES) this.values = undefined;
   }
