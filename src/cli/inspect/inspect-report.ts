@@ -11,7 +11,7 @@ import { printable } from '../output';
 const LINE_WIDTH = 100;
 const INDENT = '   ';
 
-export interface SourceSummary {
+interface SourceSummary {
   name: string;
   format: string;
   columns: number;

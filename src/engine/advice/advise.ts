@@ -15,6 +15,7 @@ import { deletedRows } from './rules/deletes';
 import { dictionaryFallbacks } from './rules/dictionary';
 import { largeFooters, largeUnits, smallUnits } from './rules/file-shape';
 import { largeFiles, smallFiles } from './rules/file-sizes';
+import { missingManifestBounds } from './rules/manifest-bounds';
 import { missingStatistics, overlappingRanges } from './rules/ordering';
 import { missingPageIndex } from './rules/page-index';
 import { staleIndexes } from './rules/stale-index';
@@ -28,6 +29,7 @@ import { isUnpruned, type Mapped, type Rule, Study } from './study';
 const RULES: Rule[] = [
   overlappingRanges,
   missingStatistics,
+  missingManifestBounds,
   missingPageIndex,
   missingBloomFilter,
   computedFilters,
@@ -45,7 +47,7 @@ const RULES: Rule[] = [
 ];
 
 /** The scan's table, and what its other views have already read of it. Reads go `aside`, out of the run's figures. */
-export interface Subject {
+interface Subject {
   readonly table: Table;
   aside<T>(work: (io: IoContext) => Promise<T>): Promise<T>;
   rangeMap(): Promise<RangeMap>;

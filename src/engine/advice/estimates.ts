@@ -6,6 +6,7 @@ import { type Bounds, REASONS, type UnitEvidence } from '../profile/evidence';
 import { conjunctsOf, isJunction, type Predicate, type Slot, type Term, termsOf } from '../query/plan';
 import { pointsOf } from '../query/value-set';
 import { PAGE_ROWS } from './limits';
+import type { Stake } from './saving';
 import { candidateRows, isRead } from './seen-file';
 import type { Study } from './study';
 
@@ -51,7 +52,7 @@ export function isClustered({ scan: { projection }, units, groups }: Study, slot
   return areClustered(peers.map(({ index }) => projection.statistics(index, slot)));
 }
 
-export interface Selectivity {
+interface Selectivity {
   /** The rows of the partitions that the filter leaves, as far as the scan got. */
   rows: number;
   /** Those that no index ruled out, and those that matched. */
@@ -80,7 +81,7 @@ export function passingShare(study: Study, terms: readonly Term[]): number {
 }
 
 /** What the sampled files would save if the rows that pass `terms` lay together, and could be found to within a page. */
-export function savedBySorting(study: Study, terms: readonly Term[], pageRows: number): ReturnType<Study['stakeOf']> {
+export function savedBySorting(study: Study, terms: readonly Term[], pageRows: number): Stake {
   const read = study.units.filter(isRead);
   const partitions = Math.max(1, groupBy(study.groups, ({ partition }) => partition).size);
   const runs = partitions * terms.reduce((product, term) => product * runCount(term), 1);

@@ -217,3 +217,27 @@ test.each(['overflowed', 'unindexed'].map(rewriteOf))(
     expect(asked.filter(isInData)).toEqual([]);
   },
 );
+
+describe('no saving is promised that the fix would not bring', () => {
+  test('a page index, for NULLs that are scattered through a sorted column', async () => {
+    const data = range(0, 120_000).map((i) => (i % 5000 === 1 ? null : i));
+    const file = parquetOf({ n: { data, type: 'INT32', encoding: 'PLAIN' } }, { rowGroupSize: 60_000 });
+    expect((await advised(file, 'SELECT n FROM t WHERE n IS NULL')).kinds).toEqual([]);
+    expect((await advised(file, 'SELECT n FROM t WHERE n = 7')).kinds).toEqual(['no-page-index']);
+  });
+
+  test('statistics, for bytes in ORC', async () => {
+    const limits = { leastBytes: 1, leastShare: 0 };
+    const { kinds } = await advised(fixture('orc/mixed.indexed.orc'), "SELECT * FROM t WHERE bin > X'ffffff'", {
+      limits,
+    });
+    expect(kinds).not.toContain('no-statistics');
+  });
+
+  test('twice, for two functions of one column', async () => {
+    const file = parquetOf({ n: ints(range(0, 40_000)) }, { rowGroupSize: 4000 });
+    expect((await advised(file, 'SELECT n FROM t WHERE n % 7 = 1 AND n % 5000 = 2')).kinds).toEqual([
+      'computed-filter',
+    ]);
+  });
+});

@@ -12,7 +12,7 @@ export interface ShreddedPath {
 
 export type Fix =
   | { kind: 'sort'; columns: ColumnPath[]; addsPageIndex: boolean }
-  | { kind: 'statistics'; column: ColumnPath; isInt96: boolean }
+  | { kind: 'statistics'; column: ColumnPath; isInt96: boolean; inManifests?: boolean }
   | { kind: 'page-index' }
   | { kind: 'bloom'; column: ColumnPath; distinctValues: number }
   /** With no limit, the column goes without a dictionary. */

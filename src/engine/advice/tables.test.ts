@@ -78,6 +78,21 @@ describe('a Paimon table, before and after its own procedures', () => {
     expect(notes).toContainEqual(expect.stringContaining('run SELECT count(*) FROM t'));
   });
 
+  test('manifests with no bounds', async () => {
+    const { finding } = await at(4, 'SELECT id FROM t WHERE id = 7', { leastRequests: 2 });
+    const { saving, remedies } = finding('no-statistics');
+    // The ids rise through four files.
+    expect([saving.requests, remedies[0].code]).toEqual([
+      3,
+      expect.stringContaining("'fields.id.stats-mode' = 'full'"),
+    ]);
+  });
+
+  test('a table that cannot be sorted is promised only what an index saves', async () => {
+    const { kinds } = await at(4, `SELECT * FROM t WHERE token < ${2n ** 58n}`);
+    expect(kinds).not.toContain('overlapping-ranges');
+  });
+
   test('large files', async () => {
     const sql = 'SELECT max(token % 7) FROM t';
     // Before its compaction, the table has the same tokens in four files.

@@ -1,7 +1,7 @@
 // An Iceberg table's properties and procedures, in Spark SQL.
 import type { Instruction } from '../findings';
 import { callOn, dotted, type Properties, setProperties, sparkName, sparkPath } from './quoting';
-import { COMMA_IN_NAME, hasComma, type TableWriter } from './writer';
+import { listing, type TableWriter } from './writer';
 
 export const iceberg: TableWriter = (fix, { name, isOrc, info }) => {
   const rewrite = (...others: string[]): string => callOn(name, 'system.rewrite_data_files', ...others);
@@ -28,9 +28,7 @@ export const iceberg: TableWriter = (fix, { name, isOrc, info }) => {
     case 'bloom': {
       const column = dotted(fix.column);
       if (!isOrc) return setting([[`write.parquet.bloom-filter-enabled.column.${column}`, true]]);
-      const listed = new Map(info.properties).get('write.orc.bloom.filter.columns');
-      if (hasComma([column])) return COMMA_IN_NAME;
-      return setting([['write.orc.bloom.filter.columns', listed ? `${listed},${column}` : column]]);
+      return listing('write.orc.bloom.filter.columns', column, info, setting);
     }
     case 'dictionary':
       if (fix.limitBytes) return setting([['write.parquet.dict-size-bytes', fix.limitBytes]]);

@@ -23,10 +23,16 @@ export function remediesFor(fix: Fix, info: TableInfo, sampled: FileTableInfo | 
   const partitionKeys = info.kind === 'lake' ? info.partitionKeys : [];
   const target = { isOrc, fields: sampled?.fields ?? info.fields, partitionKeys };
   return FILE_WRITERS.filter(({ writesOrc }) => writesOrc || !isOrc)
-    .map(({ name, signature, instruct }) => ({
-      writer: name,
-      isOwn: signature.test(sampled?.file.writer ?? ''),
-      ...instruct(fix as FileFix, target),
-    }))
+    .map((writer): Remedy => {
+      const { code, note } = writer.instruct(fix as FileFix, target);
+      // The others' code writes one file, in which the folders would be lost.
+      const isForEach = code && partitionKeys.length > 0 && writer !== spark && fix.kind !== 'file-size';
+      return {
+        writer: writer.name,
+        isOwn: writer.signature.test(sampled?.file.writer ?? ''),
+        code,
+        note: isForEach ? `Do this for each partition. ${note ?? ''}`.trim() : note,
+      };
+    })
     .sort((a, b) => Number(b.isOwn) - Number(a.isOwn));
 }

@@ -3,7 +3,7 @@ import type { Instruction } from '../findings';
 import type { Fix } from '../fixes';
 import { callOn, dotted, type Properties, setProperties, sparkText } from './quoting';
 import { SHREDDING_NOTE, shreddedType, sqlTypeOf } from './shredding';
-import { COMMA_IN_NAME, hasComma, type TableTarget, type TableWriter } from './writer';
+import { COMMA_IN_NAME, hasComma, listing, type TableTarget, type TableWriter } from './writer';
 
 const LATER_FILES = 'It holds for files written from now on. The others change when a compaction rewrites them.';
 const ANY_FILES = "options => 'compaction.min.file-num=2'";
@@ -55,11 +55,12 @@ export const paimon: TableWriter = (fix, target) => {
     case 'sort':
       return sorting(fix, target);
     case 'statistics':
-      return fix.isInt96
-        ? {
-            note: 'Paimon stores a timestamp of more than 6 digits as INT96, and has no option for it. Use TIMESTAMP(6).',
-          }
-        : setting([[`fields.${dotted(fix.column)}.stats-mode`, 'full']]);
+      if (fix.inManifests) return setting([[`fields.${dotted(fix.column)}.stats-mode`, 'full']]);
+      return {
+        note: fix.isInt96
+          ? 'Paimon stores a timestamp of more than 6 digits as INT96, and has no option for it. Use TIMESTAMP(6).'
+          : 'There is no option for it: stats-mode is for manifests. Files gain bounds when Spark or Flink compacts them.',
+      };
     case 'page-index':
       if (isOrc) return setting([['orc.create.index', true]]);
       return {
@@ -67,12 +68,9 @@ export const paimon: TableWriter = (fix, target) => {
       };
     case 'bloom': {
       const column = dotted(fix.column);
-      if (isOrc) return hasComma([column]) ? COMMA_IN_NAME : setting([['orc.bloom.filter.columns', column]]);
+      if (isOrc) return listing('orc.bloom.filter.columns', column, info, setting);
       return setting(
-        [
-          [`parquet.bloom.filter.enabled#${column}`, true],
-          [`parquet.bloom.filter.expected.ndv#${column}`, fix.distinctValues],
-        ],
+        [[`parquet.bloom.filter.enabled#${column}`, true]],
         'To rule out whole files without a rewrite, set file-index.bloom-filter.columns and call sys.rewrite_file_index.',
       );
     }

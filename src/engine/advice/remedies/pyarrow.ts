@@ -1,6 +1,6 @@
 // pyarrow, which writes with Arrow's Parquet library and with ORC C++.
 import { sumOf } from '../../base/collections';
-import { childFields, type Field } from '../../data/types';
+import { childFields, type Field, isNested } from '../../data/types';
 import type { Instruction } from '../findings';
 import type { ColumnPath } from '../fixes';
 import { dotted, pythonList, pythonText } from './quoting';
@@ -57,7 +57,7 @@ function instruct(fix: FileFix, target: FileTarget): Instruction {
         code: write(target, [
           `bloom_filter_options={${pythonText(dotted(fix.column))}: {"ndv": ${fix.distinctValues}, "fpp": 0.01}}`,
         ]),
-        note: 'Leave the column out of use_dictionary, since a whole dictionary is read first. Older releases of pyarrow lack this option.',
+        note: 'Leave the column out of use_dictionary, since a whole dictionary is read first. Raise ndv if the row groups grow. Older releases of pyarrow lack this option.',
       };
     case 'dictionary':
       return {
@@ -66,6 +66,10 @@ function instruct(fix: FileFix, target: FileTarget): Instruction {
             ? `dictionary_pagesize_limit=${fix.limitBytes}`
             : `use_dictionary=[name for name in table.column_names if name != ${pythonText(fix.column[0])}]`,
         ]),
+        note:
+          !fix.limitBytes && fields.some(({ type }) => isNested(type))
+            ? 'A nested column keeps its dictionaries only if its leaves are listed, as in tags.list.element.'
+            : undefined,
       };
     case 'shred':
       return { note: 'pyarrow has no setting that shreds a Variant. DuckDB and Spark have.' };

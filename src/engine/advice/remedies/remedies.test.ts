@@ -104,3 +104,12 @@ test('a table of ORC files is given ORC’s properties', async () => {
     "'write.orc.bloom.filter.columns' = 'id'",
   );
 });
+
+test('a bloom filter is added to those that a table lists, and is not sized for row groups that may be joined', async () => {
+  const fix: Fix = { kind: 'bloom', column: ['id'], distinctValues: 10 };
+  const properties: [string, string][] = [['orc.bloom.filter.columns', 'a,b']];
+  const info = { ...(await infoOf(paimon.dropped('append_deletes'))), properties };
+  const [orc, parquet] = [await fileInfo('orc/nested.java.orc'), await fileInfo('events.parquet')];
+  expect(codes(fix, info, orc).Paimon).toContain("= 'a,b,id'");
+  expect([codes(fix, info, parquet).Paimon, codes(fix, parquet).Spark].join()).not.toContain('ndv');
+});

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections';
 import type { DataType } from '../../data/types';
 import type { ShreddedPath } from '../fixes';
 
-export interface TypeSyntax<T> {
+interface TypeSyntax<T> {
   scalar(type: DataType | undefined): T;
   object(members: [name: string, type: T][]): T;
 }

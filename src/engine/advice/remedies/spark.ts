@@ -48,11 +48,9 @@ function instruct(fix: FileFix, target: FileTarget): Instruction {
       if (isOrc)
         return hasComma([name]) ? COMMA_IN_NAME : { code: write(target, [['orc.bloom.filter.columns', name]]) };
       return {
-        code: write(target, [
-          [`parquet.bloom.filter.enabled#${name}`, true],
-          [`parquet.bloom.filter.expected.ndv#${name}`, fix.distinctValues],
-        ]),
-        note: 'A filter stops growing at parquet.bloom.filter.max.bytes, which is 1 MiB: enough for 800,000 values.',
+        // A count of values would be too low once the rewrite joins row groups, and the filter would pass them all.
+        code: write(target, [[`parquet.bloom.filter.enabled#${name}`, true]]),
+        note: 'Each filter takes parquet.bloom.filter.max.bytes, which is 1 MiB: enough for 800,000 values in a row group.',
       };
     }
     case 'dictionary':

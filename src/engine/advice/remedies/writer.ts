@@ -2,6 +2,7 @@ import type { Field } from '../../data/types';
 import type { LakeTableInfo } from '../../tables/lake';
 import type { Instruction } from '../findings';
 import type { Fix, TableFix } from '../fixes';
+import type { Properties } from './quoting';
 
 export type FileFix = Exclude<Fix, TableFix>;
 
@@ -35,3 +36,14 @@ export const COMMA_IN_NAME: Instruction = {
 };
 
 export const hasComma = (names: readonly string[]): boolean => names.some((name) => name.includes(','));
+
+/** Adds a column to a property that lists them. */
+export function listing(
+  key: string,
+  column: string,
+  { properties }: LakeTableInfo,
+  setting: (properties: Properties) => Instruction,
+): Instruction {
+  const listed = new Map(properties).get(key)?.split(',') ?? [];
+  return hasComma([column]) ? COMMA_IN_NAME : setting([[key, [...new Set([...listed, column])].join()]]);
+}

@@ -9,7 +9,7 @@ import { PAGE_ROWS } from '../limits';
 import type { Fault, Rule } from '../study';
 
 /** The same test as a range of the bare column, where it asks for a run of years or days. */
-export function bareCondition(term: Term, name: string): string | undefined {
+function bareCondition(term: Term, name: string): string | undefined {
   if (term.op !== 'in' || term.matchesNull || term.values.length !== 1) return undefined;
   const { input } = term;
   const isYear = input.op === 'call' && input.name === 'year';
@@ -40,7 +40,7 @@ function remedyNote(name: string, hasCondition: boolean, isInOrder: boolean): st
 export const computedFilters: Rule = (study) => {
   const { rows, candidates, matched } = selectivityOf(study);
   if (candidates <= rows / 2) return [];
-  return requiredTerms(study).flatMap((term): Fault[] => {
+  const faults = requiredTerms(study).flatMap((term): Fault[] => {
     const slot: Slot | undefined = slotsOf([term]).at(0);
     if (slot === undefined || obstacleTo(term) !== 'computed' || !study.isPlain(slot)) return [];
     const file = study.files.find((seen) => seen.isIndexed && seen.readUnits.length * seen.leavesOf([slot]).length > 0);
@@ -65,4 +65,9 @@ export const computedFilters: Rule = (study) => {
       },
     ];
   });
+  // Without a condition of its own to give, a second term on a column would only repeat the first.
+  return faults.filter(
+    ({ columns, fix }, i) =>
+      ('code' in fix && fix.code) || faults.findIndex((one) => one.columns[0] === columns[0]) === i,
+  );
 };

@@ -3,8 +3,9 @@ import { sumOf } from '../../base/collections';
 import { formatCount, formatList, formatShare, plural } from '../../base/quantities';
 import type { Reason } from '../../profile/evidence';
 import { type Slot, type Term, testedSlot } from '../../query/plan';
-import { isClustered, pointCount, requiredTerms, savedBySorting, selectivityOf } from '../estimates';
+import { isClustered, passingShare, pointCount, requiredTerms, savedBySorting, selectivityOf } from '../estimates';
 import { PAGE_ROWS } from '../limits';
+import type { Stake } from '../saving';
 import { reasonFor, type SeenFile } from '../seen-file';
 import type { Fault, Rule, Study } from '../study';
 
@@ -39,6 +40,12 @@ function sortKeysOf(found: readonly Unpruned[]): Unpruned[] {
   return [...equalities, ...found.filter(({ slot }) => slot === range?.slot)];
 }
 
+/** The rows that pass one term are what its index would leave. */
+function savedByIndexing(study: Study, term: Term, pageRows: number): Stake {
+  const missedShare = (1 - passingShare(study, [term])) ** pageRows;
+  return study.stakeOf((file) => file.savedByReading(1 - missedShare, file.readUnits));
+}
+
 export const overlappingRanges: Rule = (study) => {
   const overlaps = ({ term, slot, file }: Unpruned): boolean => {
     const clustered = isClustered(study, slot);
@@ -54,6 +61,8 @@ export const overlappingRanges: Rule = (study) => {
   const { rows, candidates, matched } = selectivityOf(study);
   const addsPageIndex = indexedRows === undefined && unitRowsOf(file) > PAGE_ROWS;
   const terms = keys.map((key) => key.term);
+  // Such a table cannot be sorted, and is given an index instead.
+  const isIndexable = study.info.kind === 'lake' && study.info.isStitched;
   const fault: Fault = {
     kind: 'overlapping-ranges',
     columns: names,
@@ -61,10 +70,11 @@ export const overlappingRanges: Rule = (study) => {
     detail:
       `The rows are not in the order of ${formatList(names)}, so the min and max of most ${unit}s take in your values. ` +
       `The indexes left ${formatShare(candidates, rows)} of ${plural(rows, 'row')} to be read, and ${formatCount(matched)} matched.`,
-    stake: savedBySorting(study, terms, pageRows),
-    assumption:
-      `Sorted, the matches lie together, and are found to within ${plural(pageRows, 'row')}. ` +
-      'Better compression is not counted. Filters that rely on the present order would read more.',
+    stake: isIndexable ? savedByIndexing(study, term, pageRows) : savedBySorting(study, terms, pageRows),
+    assumption: isIndexable
+      ? `The matches stay scattered, and an index spares the pages of ${plural(pageRows, 'row')} that hold none.`
+      : `Sorted, the matches lie together, and are found to within ${plural(pageRows, 'row')}. ` +
+        'Better compression is not counted. Filters that rely on the present order would read more.',
     evidence: [file.unitEvidence(file.readUnits[0], `The bounds of ${study.nameOf(slot)}`)],
     fix: { kind: 'sort', columns: slots.map((key) => study.pathOf(key)), addsPageIndex },
   };
@@ -72,7 +82,11 @@ export const overlappingRanges: Rule = (study) => {
 };
 
 export const missingStatistics: Rule = (study) => {
-  const found = unprunedTerms(study, ['no-bounds', 'untrusted-bounds']);
+  const kindOf = (slot: Slot): string => study.scan.query.columns[slot].type.kind;
+  // ORC has no place for the bounds of bytes.
+  const found = unprunedTerms(study, ['no-bounds', 'untrusted-bounds']).filter(
+    ({ slot, file }) => file.isParquet || !['binary', 'uuid'].includes(kindOf(slot)),
+  );
   return [...new Map(found.map((one) => [one.slot, one])).values()].map(({ term, slot, file }): Fault => {
     const [name, [leaf]] = [study.nameOf(slot), file.leavesOf([slot])];
     const isInt96 = file.info.file.leaves.at(leaf)?.physicalType === 'INT96';
@@ -83,7 +97,10 @@ export const missingStatistics: Rule = (study) => {
       title: `${name} has no usable min and max`,
       detail:
         `${isInt96 ? 'It is stored as INT96, whose bounds readers ignore' : 'Its writer left none that can be trusted'}, ` +
-        `so ${plural(read, file.nouns.unit)} had to be read without a check.`,
+        `so ${plural(read, file.nouns.unit)} had to be read without a check.` +
+        (kindOf(slot) === 'float'
+          ? ' A NaN spoils many writers’ bounds, whatever their settings: write NULL in its place.'
+          : ''),
       stake: savedBySorting(study, [term], file.pageRows(term) ?? unitRowsOf(file)),
       assumption: `The rows are in the order of ${name}, or are sorted by it as they are rewritten.`,
       evidence: [file.unitEvidence(file.readUnits[0], `The verdict on ${name}`)],

@@ -16,11 +16,15 @@ const unindexedUnits = (file: SeenFile, term: Term): UnitEvidence[] =>
   file.readUnits.filter((unit) => reasonFor(unit, term, 'page-index') === 'no-page-index');
 
 /** Pages are taken to be in order if the row groups are, or failing those, the files. */
-function isInOrder(study: Study, file: SeenFile, { id }: Term, slot: Slot): boolean | undefined {
+function isInOrder(study: Study, file: SeenFile, term: Term, slot: Slot): boolean | undefined {
   const bounds = file.units.flatMap(({ checks }) =>
-    checks.filter(({ term, level }) => term === id && level === 'statistics'),
+    checks.filter((check) => check.term === term.id && check.level === 'statistics'),
   );
-  return areClustered(bounds) ?? isClustered(study, slot);
+  // Bounds don't say where NULL and NaN lie, and a run of matches ends in at most two row groups.
+  const partlyMatching = unindexedUnits(file, term).filter(({ matchedRows }) => matchedRows > 0);
+  const isScattered = (term.op === 'in' && term.matchesNull) || partlyMatching.length > 2 * runCount(term);
+  const order = areClustered(bounds) ?? isClustered(study, slot);
+  return order && !isScattered;
 }
 
 function faultOf(study: Study, term: Term, slot: Slot, first: SeenFile): Fault {
@@ -31,7 +35,9 @@ function faultOf(study: Study, term: Term, slot: Slot, first: SeenFile): Fault {
   const savedIn = (file: SeenFile): number => {
     const [units, pageRows] = [unindexedUnits(file, term), pageRowsOf(file)];
     const rows = sumOf(units, ({ rowCount }) => rowCount);
-    if (canSkip) return file.savedByReading(sharePassing + (runCount(term) * pageRows) / Math.max(1, rows), units);
+    const hit = needsSorting ? [] : units.filter(({ matchedRows }) => matchedRows > 0);
+    const runs = Math.max(runCount(term), hit.length);
+    if (canSkip) return file.savedByReading(sharePassing + (runs * pageRows) / Math.max(1, rows), units);
     // Out of order, the filter's columns are read whole all the same, and only the others can skip pages.
     const tested = file.leavesOf(slotsOf([study.scan.query.filter]));
     const others = file.leaves.filter((leaf) => !tested.includes(leaf));

@@ -2,6 +2,7 @@
 import { groupBy, sumOf } from '../../base/collections';
 import { formatShare, plural } from '../../base/quantities';
 import { type Slot, testedSlot } from '../../query/plan';
+import { quoteIdentifier } from '../../query/sql/tokens';
 import type { IndexCheck } from '../../tables/stitch/indexes';
 import { holds } from '../../tables/outline/version-stack';
 import { hitShare } from '../estimates';
@@ -56,7 +57,8 @@ function mappedAsStale({ mapped, info }: Study): Fault[] {
   );
   return Array.from(groupBy(spans, ({ index }) => `${index.field} ${index.kind}`).values(), (same): Fault => {
     const [{ range: first, coverage, index }] = same;
-    const [{ name }, column] = [info.fields[index.field], map.columns.findIndex(({ path }) => path[0] === index.field)];
+    const field = info.fields[index.field].name;
+    const [name, column] = [quoteIdentifier(field), map.columns.findIndex(({ path }) => path[0] === index.field)];
     const providerBytes = (range: typeof first): number => {
       const provider = range.files.find((file) => holds(map, file, column));
       return provider ? health.bytesIn(provider, column) : 0;
@@ -81,7 +83,7 @@ function mappedAsStale({ mapped, info }: Study): Fault[] {
           selection: { kind: 'provider', range: first.key, path: [index.field] },
         },
       ],
-      fix: { kind: 'rebuild-index', column: [name], indexKind: index.kind },
+      fix: { kind: 'rebuild-index', column: [field], indexKind: index.kind },
     };
   });
 }

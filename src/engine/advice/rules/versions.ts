@@ -1,6 +1,7 @@
 // Updates that were written beside the old values, and that every read must now put together.
 import { sumOf } from '../../base/collections';
 import { formatCount, formatShare, plural } from '../../base/quantities';
+import { quoteIdentifier } from '../../query/sql/tokens';
 import { greatest, groupCosts, meanFooterBytes, normalFiles, openedFiles, scopeOf } from '../group-costs';
 import type { Fault, Group, Rule, Study } from '../study';
 
@@ -20,14 +21,15 @@ export const columnVersions: Rule = (study) => {
   const columns = mapped?.map.columns.map((column, i) => ({ ...column, ...mapped.health.columns[i] })) ?? [];
   const busiest = columns.length > 0 ? greatest(columns, ({ mostVersions }) => mostVersions) : undefined;
   const rewritten = busiest && busiest.mostVersions > 1 ? busiest : undefined;
+  const name = rewritten?.storedPath.map(quoteIdentifier).join('.');
   const isWasteful = health !== undefined && health.shadowedBytes >= study.limits.leastShare * health.bytes;
   const fault: Fault = {
     kind: 'column-versions',
-    columns: rewritten ? [rewritten.name] : [],
+    columns: name === undefined ? [] : [name],
     title: rewritten ? 'Too many files hold versions of the same rows' : 'Each row is spread over too many files',
     detail: [
       `Rows are stitched from up to ${formatCount(normalFiles(deepest).length)} files in ${plural(stacked.length, 'range')}.`,
-      rewritten && `${rewritten.name} has up to ${formatCount(rewritten.mostVersions)} versions.`,
+      rewritten && `${name} has up to ${formatCount(rewritten.mostVersions)} versions.`,
       isWasteful && `About ${formatShare(health.shadowedBytes, health.bytes)} of the table’s bytes are shadowed.`,
     ]
       .filter(Boolean)
