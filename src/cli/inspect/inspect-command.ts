@@ -35,7 +35,7 @@ export async function runInspect(
   // A slip in the query shouldn't wait for a download.
   parseSql(sql);
   const io = new IoService(disk);
-  const run = new Run({ io, hosts: [new LocalScannerHost(io)] }, command);
+  const run = new Run({ io, hosts: [new LocalScannerHost(io)] }, { ...command, countsRows: true });
   let table: Table | undefined;
   try {
     table = await run.open(await locationOf(command, environment), command.version, undefined, sql);

@@ -26,8 +26,13 @@ export function rangeOf(type: DataType, { min, max }: ColumnSummary): string | u
 }
 
 function binsOf(type: DataType, { first, width, counts }: Histogram): { from: string; count: number }[] {
+  // A whole width is one digit and zeros, which a double holds exactly only up to 1e22.
+  const [digit, power] = width.toExponential(0).split('e').map(BigInt);
   const edge = (bin: number): string =>
-    formatBound(type, type.kind === 'float' ? Number((bin * width).toPrecision(15)) : BigInt(bin) * BigInt(width));
+    formatBound(
+      type,
+      type.kind === 'float' ? Number((bin * width).toPrecision(15)) : BigInt(bin) * digit * 10n ** power,
+    );
   return counts.map((count, i) => ({ from: edge(first + i), count }));
 }
 

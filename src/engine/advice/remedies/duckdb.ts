@@ -8,6 +8,9 @@ import type { FileFix, FileTarget, FileWriter } from './writer';
 const PAGE_INDEX = ['WRITE_PAGE_INDEX true', 'DATA_PAGE_SIZE_LIMIT 32768'];
 const PAGE_INDEX_NOTE = 'Older releases of DuckDB lack the two page options, and write no page index.';
 
+/** Room for every value of one of its usual row groups. */
+const DICTIONARIES = ['DICTIONARY_SIZE_LIMIT 1000000', 'STRING_DICTIONARY_PAGE_SIZE_LIMIT 100000000'];
+
 function copy(options: string[], order = '', to = 'out.parquet'): string {
   return `COPY (SELECT * FROM t${order}) TO '${to}' (\n  ${['FORMAT parquet', ...options].join(',\n  ')}\n);`;
 }
@@ -24,7 +27,8 @@ function instruct(fix: FileFix, { partitionKeys }: FileTarget): Instruction {
       return { code: copy(PAGE_INDEX), note: PAGE_INDEX_NOTE };
     case 'bloom':
       return {
-        note: 'DuckDB has no setting for one column. It gives a bloom filter only to a chunk with a dictionary, which lakeglass and Spark read first, and which here would be as large as the column. Use another writer, or sort by it.',
+        code: copy(DICTIONARIES),
+        note: 'DuckDB gives a bloom filter only to a chunk with a dictionary, so this keeps one for every column. The file grows, and an engine that reads the dictionary first gains little.',
       };
     case 'dictionary':
       return fix.limitBytes

@@ -72,10 +72,16 @@ describe('names are quoted for each engine', () => {
   });
 });
 
+test('DuckDB is led to a bloom filter by way of a dictionary', async () => {
+  const info = await fileInfo('mixed.duckdb-v1.parquet');
+  const [own] = remediesFor({ kind: 'bloom', column: ['id'], distinctValues: 10 }, info, info);
+  expect(own).toMatchObject({ writer: 'DuckDB', code: expect.stringContaining('DICTIONARY_SIZE_LIMIT') });
+  expect(own.note).toContain('every column');
+});
+
 describe('a writer with no such setting says so', () => {
   test.each<[string, Fix, string]>([
     ['pyarrow', SHRED, 'mixed.indexed.parquet'],
-    ['DuckDB', { kind: 'bloom', column: ['id'], distinctValues: 10 }, 'mixed.duckdb-v1.parquet'],
     ['DuckDB', { kind: 'fewer-statistics', kept: [] }, 'mixed.duckdb-v1.parquet'],
   ])('%s', async (writer, fix, name) => {
     const info = await fileInfo(name);
