@@ -4,7 +4,6 @@ import { nearestName } from '../base/search';
 import { RECORD_NAME } from '../base/text-options';
 import type { Field } from '../data/types';
 import type { Vector } from '../data/vector';
-import type { TextSummary } from '../formats/description';
 import { matchingNames } from '../query/bind/names';
 import { partitionsOf } from '../tables/file-set/partitions';
 import type { TableInfo } from '../tables/table';

@@ -124,7 +124,8 @@ describe('the byte cap', () => {
   });
 
   test("the grid's own fetches count towards it", async () => {
-    const scan = await prepare((await serve(padded(events))).url, 'SELECT * FROM t', { byteCap: 1 });
+    const scan = await prepare((await serve(padded(events))).url, 'SELECT * FROM t');
+    await scan.run.setByteCap(1);
     const result = new BrowsedResult(scan);
     await result.find();
     const window = result.rows.window(0, 10, [0]);
