@@ -41,6 +41,7 @@ const PICTURES: Record<string, Picture> = {
       sql: 'SELECT id, event.kind FROM t WHERE event.build = 4125',
       view: 'advice',
     },
+    act: (page) => page.getByText('DuckDB', { exact: true }).click(),
   },
   providers: { link: { source: 'samples/photos/', view: 'providers' } },
   indexes: {

@@ -126,7 +126,8 @@ export async function runScan(
   try {
     table = await run.open(location, command.version, undefined, sql);
     for (const notice of table.info.notices) tell(`note: ${notice}`);
-    if (command.text && !textSummaryOf(table.info))
+    const takesNoSplit = table.info.kind === 'file' && table.info.file.isRowWise && command.text?.isUnsplit;
+    if (command.text && !textSummaryOf(table.info) && !takesNoSplit)
       tell('note: it is not CSV or JSON, so the flags for those do nothing.');
     if (command.describes) {
       await write([describeSource(table.info)], output);

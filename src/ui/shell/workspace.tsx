@@ -77,8 +77,14 @@ const PANELS: Record<ViewName, { title: string; View: ComponentType<{ table: Tab
 function RunFailure({ failure }: { failure: Failure }): ReactElement {
   const { sql, version } = useApp((state) => state.address);
   const namesVersion = failure.kind === 'not-found' && Object.values(version).some((given) => given !== undefined);
+  // The SQL is not looked at until the source is open.
+  const isOfSetting = useApp(({ status }) => status.tableId === undefined) && failure.kind === 'bad-query';
   return (
-    <FailureCard failure={failure} sql={sql}>
+    <FailureCard
+      failure={failure}
+      sql={sql}
+      title={isOfSetting && !failure.span ? 'A setting cannot be used' : undefined}
+    >
       {['network', 'changed', 'denied', 'crashed'].includes(failure.kind) && (
         <button type="button" className="button" onClick={runAgain}>
           Try again

@@ -29,23 +29,19 @@ const CONTEXT_CHARACTERS = 60;
 
 interface Props {
   failure: Failure;
+  /** In place of its kind's. */
+  title?: string;
   /** The text that the failure's span points into. */
   sql?: string;
   children?: ReactNode;
 }
 
-function titleOf({ kind, text, span, object }: Failure): string {
-  if (text) return 'The file does not fit how it is read';
-  // What is refused while the source opens is one of its settings, and no part of the SQL.
-  return kind === 'bad-query' && !span && object !== undefined ? 'A setting cannot be used' : TITLES[kind];
-}
-
-export function FailureCard({ failure, sql, children }: Props): ReactElement {
+export function FailureCard({ failure, title, sql, children }: Props): ReactElement {
   const { kind, object, cause, offset, advice, span, needs, text } = failure;
   const sentence = kind === 'bad-query' ? cause : cause.charAt(0).toUpperCase() + cause.slice(1);
   return (
     <div className={kind === 'cancelled' ? 'failure calm' : 'failure'} role="alert">
-      <h2>{titleOf(failure)}</h2>
+      <h2>{text ? 'The file does not fit how it is read' : (title ?? TITLES[kind])}</h2>
       {object !== undefined && <code className="muted">{object}</code>}
       <p>
         {sentence}
